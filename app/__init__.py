@@ -1,0 +1,1 @@
+"""The browser app and the command line. Installs as `sigcore_app`."""

@@ -1,0 +1,1 @@
+"""Gallery data, lesson text and images. Installs as `sigcore_assets`."""

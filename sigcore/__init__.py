@@ -1,0 +1,77 @@
+"""Path signatures, from a file or a drawing to an explained fit."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .augment.chain import apply_chain
+from .augment.channels import (
+    add_counts,
+    add_time,
+    add_time_difference,
+    cumulative_sum,
+    map_rows,
+    rescale,
+    time_by_length,
+)
+from .augment.interpolation import cubic_spline, interpolate_gaps, rectilinear
+from .augment.lead_lag import lead_lag
+from .augment.resets import (
+    add_basepoint,
+    invisibility_reset,
+    measurement_loop,
+    undo_measurement_loop,
+)
+from .augment.table import AUGMENTATIONS
+from .dataset import Dataset
+from .errors import InputError, LimitError
+from .intervals import between
+from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
+from .stream import Stream, from_increments, increments, stream_norm
+from .words import shuffle_product, term_count
+
+# These bring in scikit-learn or SciPy, so they load on first use.
+_LAZY: dict[str, str] = {}
+
+if TYPE_CHECKING:
+    pass
+
+__all__ = [
+    "AUGMENTATIONS",
+    "Dataset",
+    "InputError",
+    "LimitError",
+    "LogSignature",
+    "Signature",
+    "Stream",
+    "add_basepoint",
+    "add_counts",
+    "add_time",
+    "add_time_difference",
+    "apply_chain",
+    "between",
+    "cubic_spline",
+    "cumulative_sum",
+    "from_increments",
+    "increments",
+    "interpolate_gaps",
+    "invisibility_reset",
+    "lead_lag",
+    "log_signature",
+    "map_rows",
+    "measurement_loop",
+    "prefix_signatures",
+    "rectilinear",
+    "rescale",
+    "shuffle_product",
+    "signature",
+    "stream_norm",
+    "term_count",
+    "time_by_length",
+    "undo_measurement_loop",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'sigcore' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)

@@ -1,0 +1,104 @@
+"""The one list of augmentations. The app, the command line and the docs all read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import signature
+from typing import TypeAlias
+
+from ..stream import Stream
+from . import channels, interpolation, resets
+from .lead_lag import lead_lag
+
+Value: TypeAlias = bool | int | str | tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A keyword argument that can be set by name. Its default gives its type."""
+
+    name: str
+    label: str
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    label: str
+    function: Callable[..., Stream]
+    summary: str
+    options: tuple[Option, ...] = ()
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        parameters = signature(self.function).parameters
+        return {option.name: parameters[option.name].default for option in self.options}
+
+
+AUGMENTATIONS = {
+    "time": Augmentation("Time", channels.add_time, "Adds time as a channel, so speed matters."),
+    "basepoint": Augmentation(
+        "Basepoint", resets.add_basepoint, "Starts at the origin, so the first values matter."
+    ),
+    "lead-lag": Augmentation(
+        "Lead-lag",
+        lead_lag,
+        "Pairs the stream with its own past, so roughness becomes area.",
+        (
+            Option("delays", "Delays"),
+            Option("pause", "The lead waits for the past"),
+            Option("pad", "The past starts from", ("first", "zero")),
+        ),
+    ),
+    "invisibility-reset": Augmentation(
+        "Invisibility reset",
+        resets.invisibility_reset,
+        "Lifts the pen and returns to the origin, so position matters.",
+    ),
+    "measurement-loop": Augmentation(
+        "Measurement loop",
+        resets.measurement_loop,
+        "Adds measured flags, and closes the path through the origin.",
+        (Option("ends", "Ends tied to the origin", tuple(resets.LOOP_ENDS)),),
+    ),
+    "time-difference": Augmentation(
+        "Time difference", channels.add_time_difference, "Adds the wait since the previous row."
+    ),
+    "counts": Augmentation(
+        "Counts", channels.add_counts, "Adds how often each channel has been measured."
+    ),
+    "cumulative-sum": Augmentation(
+        "Cumulative sum", channels.cumulative_sum, "Reads the rows as increments and totals them."
+    ),
+    "interpolate-gaps": Augmentation(
+        "Interpolate gaps",
+        interpolation.interpolate_gaps,
+        "Fills each gap from the measurements on both sides.",
+    ),
+    "rectilinear": Augmentation(
+        "Rectilinear",
+        interpolation.rectilinear,
+        "Moves one channel at a time.",
+        (Option("last_first", "The last channel moves first"),),
+    ),
+    "spline": Augmentation(
+        "Cubic spline",
+        interpolation.cubic_spline,
+        "Follows a smooth curve through the rows.",
+        (Option("pieces", "Steps between rows"),),
+    ),
+    "rescale": Augmentation(
+        "Rescale",
+        channels.rescale,
+        "Centres each channel and gives it a range of 1.",
+        (Option("keep_shape", "One scale for all channels"),),
+    ),
+    "time-by-length": Augmentation(
+        "Time by length", channels.time_by_length, "Replaces time by the distance travelled."
+    ),
+    "map": Augmentation(
+        "Row map",
+        channels.map_rows,
+        "Applies a function to every row.",
+        (Option("function", "Function", tuple(channels.NAMED_MAPS)),),
+    ),
+}

@@ -1,0 +1,67 @@
+"""Every size limit, and the checks that apply them before any memory is claimed."""
+
+from numbers import Integral
+
+from .errors import InputError, LimitError
+from .words import term_count
+
+MAX_ROWS = 10_000_000
+# With MAX_TERMS this keeps channels ** (depth + 1) under 2 ** 31, past which iisignature crashes.
+MAX_CHANNELS = 1_000
+MAX_TERMS = 2_000_000
+MAX_DEPTH = 20
+MAX_LOG_DEPTH = 10
+MAX_LOG_TERMS = 100_000
+MAX_DELAY = 100
+MAX_ARRAY_BYTES = 1_000_000_000
+
+
+def whole_number(name: str, value: object, most: int, least: int = 1) -> int:
+    """Return `value` as an int, or say which argument breaks which rule."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number, {least} or more; got {value!r}.")
+    if int(value) > most:
+        raise LimitError(f"{name} is {int(value):,}, and the limit is {most:,}. Use a smaller one.")
+    return int(value)
+
+
+def check_bytes(what: str, numbers: int, advice: str) -> None:
+    """Refuse an array of this many float64 numbers if it is past the limit."""
+    if 8 * numbers > MAX_ARRAY_BYTES:
+        raise LimitError(
+            f"{what} would take {8 * numbers / 1e9:,.2f} GB, and the limit is "
+            f"{MAX_ARRAY_BYTES / 1e9:g} GB. {advice}"
+        )
+
+
+def check_shape(rows: int, channels: int, streams: int = 1) -> None:
+    """Refuse streams, given or augmented, that are too long or too wide."""
+    if rows > MAX_ROWS:
+        raise LimitError(
+            f"The stream would have {rows:,} rows, and the limit is {MAX_ROWS:,}. "
+            "Use a shorter stream, or fewer augmentations that add rows."
+        )
+    if channels > MAX_CHANNELS:
+        raise LimitError(
+            f"The stream would have {channels:,} channels, and the limit is {MAX_CHANNELS:,}. "
+            "Choose fewer channels, and check that each row is one sample."
+        )
+    check_bytes("The rows", streams * rows * channels, "Use fewer rows or augmentations.")
+
+
+def deepest(channels: int, most_terms: int = MAX_TERMS) -> int:
+    """The greatest depth whose signature has at most `most_terms` terms, and at least 1."""
+    fitting = (n for n in range(1, MAX_DEPTH + 1) if term_count(channels, n) <= most_terms)
+    return max(fitting, default=1)
+
+
+def check_terms(channels: int, depth: int, *, log: bool = False) -> None:
+    """Refuse a depth that is not a whole number, or whose signature has too many terms."""
+    depth = whole_number("depth", depth, MAX_LOG_DEPTH if log else MAX_DEPTH)
+    terms, most = term_count(channels, depth), MAX_LOG_TERMS if log else MAX_TERMS
+    if terms > most:
+        raise LimitError(
+            f"Depth {depth} on {channels} channels needs {terms:,} terms, and the limit"
+            f"{' for a log-signature' if log else ''} is {most:,}. "
+            f"Use depth {deepest(channels, most)}, fewer channels, or the kernel."
+        )

@@ -1,0 +1,11 @@
+"""How long computations report their progress."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+# Called with the share done, from 0 to 1, and what is happening. Raising from it stops the work.
+Progress: TypeAlias = Callable[[float, str], None]
+
+
+def silent(share: float, activity: str) -> None:
+    """Report nothing."""
