@@ -30,10 +30,12 @@ from .stream import Stream, from_increments, increments, stream_norm
 from .words import shuffle_product, term_count
 
 # These bring in scikit-learn or SciPy, so they load on first use.
-_LAZY: dict[str, str] = {}
+_LAZY = {
+    "recover_path": ".inversion",
+}
 
 if TYPE_CHECKING:
-    pass
+    from .inversion import recover_path
 
 __all__ = [
     "AUGMENTATIONS",
@@ -60,6 +62,7 @@ __all__ = [
     "map_rows",
     "measurement_loop",
     "prefix_signatures",
+    "recover_path",
     "rectilinear",
     "rescale",
     "shuffle_product",

@@ -12,7 +12,11 @@ MAX_TERMS = 2_000_000
 MAX_DEPTH = 20
 MAX_LOG_DEPTH = 10
 MAX_LOG_TERMS = 100_000
+MAX_RECOVERED_TERMS = 250
 MAX_DELAY = 100
+# For one path followed live, term by term, in the app.
+MAX_LIVE_TERMS = 25_000
+MAX_LIVE_ROWS_TIMES_TERMS = 2_000_000_000
 MAX_ARRAY_BYTES = 1_000_000_000
 
 
@@ -64,4 +68,18 @@ def check_terms(channels: int, depth: int, *, log: bool = False) -> None:
             f"Depth {depth} on {channels} channels needs {terms:,} terms, and the limit"
             f"{' for a log-signature' if log else ''} is {most:,}. "
             f"Use depth {deepest(channels, most)}, fewer channels, or the kernel."
+        )
+
+
+def check_live_size(rows: int, channels: int, depth: int) -> None:
+    """Refuse a path whose signature is too large for the app to follow as it changes."""
+    terms, most = (
+        term_count(channels, depth),
+        min(MAX_LIVE_TERMS, MAX_LIVE_ROWS_TIMES_TERMS // rows),
+    )
+    if terms > most:
+        raise LimitError(
+            f"Depth {depth} on {channels} channels needs {terms:,} terms, and this page follows "
+            f"up to {most:,} along {rows:,} rows. Use depth {deepest(channels, most)}, fewer "
+            "channels, or the library."
         )

@@ -12,6 +12,7 @@ from .arrays import Floats
 from .errors import InputError
 from .intervals import between
 from .limits import check_bytes, check_terms, whole_number
+from .progress import Progress, silent
 from .stream import StreamLike, as_stream
 from .words import Word, is_lyndon, term_count, term_names, word_index, words
 
@@ -146,25 +147,32 @@ def log_signature(
 
 
 def prefix_signatures(
-    stream: StreamLike, depth: int = 2, *, rows: ArrayLike | None = None
+    stream: StreamLike,
+    depth: int = 2,
+    *,
+    rows: ArrayLike | None = None,
+    columns: ArrayLike | None = None,
+    progress: Progress = silent,
 ) -> Floats:
     """The signature from the start up to each row: (length, terms), beginning with zeros.
 
-    `rows` keeps only those rows of the result. Every step of the path still counts.
+    `rows` and `columns` keep only that part of the result. Every step of the path still counts.
     """
     path = as_stream(stream).values
     length, channels = path.shape
     check_terms(channels, depth)
     terms = term_count(channels, depth)
     wanted = np.arange(length) if rows is None else np.arange(length)[np.asarray(rows)]
-    check_bytes("The prefixes", len(wanted) * terms, "Lower the depth, or ask for fewer rows.")
-    prefixes = np.zeros((len(wanted), terms))
+    shown = np.arange(terms) if columns is None else np.asarray(columns)
+    check_bytes("The prefixes", len(wanted) * len(shown), "Lower the depth, or keep fewer rows.")
+    prefixes = np.zeros((len(wanted), len(shown)))
     so_far = np.zeros(terms)
     stride = max(_PREFIX_CHUNK // terms, 1)
     for first in range(0, length - 1, stride):
+        progress(first / length, "Following the path")
         inside = (first < wanted) & (wanted <= first + stride)
         chunk = backend.prefix_signatures(path[first : first + stride + 1], depth)
         kept = chunk[np.append(wanted[inside] - first, -1)]
         joined = algebra.chen_product(so_far, kept, channels, depth) if first else kept
-        prefixes[inside], so_far = joined[:-1], joined[-1]
+        prefixes[inside], so_far = joined[:-1, shown], joined[-1]
     return prefixes

@@ -1,0 +1,1 @@
+"""Views drawn in the browser. Each is a Python function here and an ES module beside it."""

@@ -1,0 +1,28 @@
+// Series against time, one lane for each, with a cursor at the playhead.
+
+import { Plane, boundsOf } from "./plane.js";
+import { following, playhead } from "./playhead.js";
+
+export default function (root) {
+  const plane = new Plane(root);
+  root.role = "img";
+  return following(root, ({ times, lanes, across }) => {
+    root.ariaLabel = `${lanes.map((lane) => lane.name).join(", ")} against ${across}`;
+    plane.clear();
+    const height = (plane.height - 14) / lanes.length;
+    lanes.forEach((lane, n) => {
+      const last = n === lanes.length - 1;
+      const points = lane.values.map((value, row) => [times[row], value]);
+      const bounds = boundsOf(points);
+      const band = { top: n * height, bottom: (n + 1) * height + (last ? 14 : 0) };
+      plane.fit(bounds, { ...band, padding: Math.min(36, height / 4) });
+      plane.grid([last && { name: across }, lane]);
+      const { colour } = lane;
+      plane.line(points, { colour, width: points.length > 400 ? 1.2 : 2 });
+      lane.carried?.forEach((hollow, row) => plane.dot(points[row], { colour, hollow, radius: 3 }));
+      if (!playhead) return;
+      const cursor = [band.top, band.bottom].map((y) => [playhead.time, plane.toData([0, y])[1]]);
+      plane.line(cursor, { colour: plane.theme.text, width: 1 });
+    });
+  });
+}

@@ -1,0 +1,126 @@
+"""Views of one `Playback`. In the browser they share a playhead, which `scrubber` moves."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from sigcore import Stream
+from sigcore.arrays import Floats
+from sigcore.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
+from sigcore.playback import Playback
+from sigcore.plots.style import ACCENT, MUTED, colour
+from sigcore.stream import RowKind
+from sigcore.term import Term
+from sigcore.thinning import drawn_rows
+
+from .mount import mount
+
+_MOST_MARKED = 60
+_MOST_LANES = 6
+
+
+def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dict[str, Any]:
+    """The path with one term's geometry. `whole` is the path that this one is a piece of."""
+    path = playback.path
+    geometry = geometry_of(term, len(path.channels))
+    plane = list(geometry.plane)
+    axes = [{"name": path.channels[n], "colour": colour(n)} for n in plane]
+    points = playback.points[:, plane]
+    around = None if whole is None else whole.values[drawn_rows(whole)][:, plane]
+    alone = plane[0] == plane[1]
+    if alone:
+        axes[0], points[:, 0], around = {"name": "time", "colour": MUTED}, playback.times, None
+    marked = np.flatnonzero(path.kinds == RowKind.DATA)
+    rows = []
+    if len(marked) <= _MOST_MARKED and len(playback.positions) >= len(path):
+        carried = carried_cells(path)[marked][:, plane].any(axis=1)
+        rows = np.column_stack([np.searchsorted(playback.positions, marked), carried]).tolist()
+    shares = playback.shares(term) if geometry.kind == "segments" else None
+    return {
+        "points": points,
+        "whole": around,
+        "axes": axes,
+        "equal": not alone and same_scale_suits(points if around is None else around),
+        "resets": reset_steps(path, playback.positions),
+        "rows": rows,
+        "geometry": asdict(geometry) | {"shares": shares},
+    }
+
+
+def path_view(scene: dict[str, Any], key: str, *, height: int = 400) -> None:
+    mount("path", key, {"scene": scene}, height=height)
+
+
+def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
+    """The first few channels against time. Carried values are hollow."""
+    rows = drawn_rows(stream)
+    lanes = [
+        {
+            "name": name,
+            "colour": colour(n),
+            "values": stream.values[rows, n],
+            "carried": ~stream.measured[:, n] if len(stream) <= _MOST_MARKED else None,
+        }
+        for n, name in enumerate(stream.channels[:_MOST_LANES])
+    ]
+    left_out = len(stream.channels) - len(lanes)
+    across = f"time ({left_out} more channels not shown)" if left_out else "time"
+    mount(
+        "lanes", key, {"times": stream.times[rows], "lanes": lanes, "across": across}, height=height
+    )
+
+
+def running_view(playback: Playback, term: Term, key: str, *, height: int = 120) -> None:
+    """One term's value so far, against time."""
+    lane = {"name": f"{term.symbol} so far", "colour": ACCENT, "values": playback.running[term]}
+    props = {"times": playback.times[playback.stops], "lanes": [lane], "across": "time"}
+    mount("lanes", key, props, height=height)
+
+
+def scrubber(playback: Playback, key: str) -> None:
+    frames, times = playback.stops, playback.times[playback.stops]
+    # The playhead goes back to the end when the path changes, but not when the term does.
+    digest = str(hash((playback.points.tobytes(), frames.tobytes(), times.tobytes())))
+    mount("scrubber", key, {"frames": frames, "times": times, "digest": digest}, height=34)
+
+
+def term_list(
+    playback: Playback,
+    key: str,
+    *,
+    chosen: Term | None = None,
+    on_choose: Callable[[Term], None] | None = None,
+    height: int = 240,
+) -> None:
+    """The followed terms as bars, each level to its own scale."""
+    log, channels = playback.terms.log, playback.path.channels
+    peaks = {term: float(np.abs(values).max()) for term, values in playback.running.items()}
+    reach = {term.level: peak for term, peak in sorted(peaks.items(), key=lambda item: item[1])}
+    spans = np.ptp(playback.points, axis=0)
+
+    def row(term: Term, running: Floats) -> dict[str, Any]:
+        derived = term.is_area and not log
+        return {
+            "key": str(term) if on_choose else None,
+            "word": term.letters,
+            "derived": derived,
+            "level": term.level,
+            "symbol": term.symbol,
+            "name": f"area of {Term(term.word).name(channels)}" if derived else term.name(channels),
+            "running": running,
+            "reach": reach[term.level],
+            # Anything smaller is rounding error, and is shown as 0.
+            "noise": 1e-13 * np.prod(spans[np.array(term.word) - 1]),
+        }
+
+    constant = {"word": "", "level": 0, "symbol": "S()", "name": "constant", "running": [1]}
+    rows = [row(term, running) for term, running in playback.running.items()]
+    mount(
+        "terms",
+        key,
+        {"terms": rows if log else [constant, *rows], "chosen": str(chosen)},
+        height=height,
+        on_report=lambda text: on_choose(Term.parse(text)) if on_choose else None,
+    )

@@ -1,0 +1,32 @@
+// Where the scrubber stands. The views on a page share it, so playing needs no round trip.
+
+import { onRestyle } from "./theme.js";
+
+const followers = new Set();
+
+/** Null at the end of the path; otherwise { stop, frame, time }. */
+export let playhead = null;
+
+export function movePlayhead(to) {
+  playhead = to;
+  followers.forEach((follow) => follow());
+}
+
+/** A view that draws its latest props whenever they, its size or the playhead change. */
+export function following(root, draw) {
+  let props;
+  const redraw = () => props && root.clientWidth && draw(props);
+  const stop = onRestyle(root, redraw);
+  followers.add(redraw);
+  return {
+    redraw,
+    update(next) {
+      props = next;
+      redraw();
+    },
+    destroy() {
+      stop();
+      followers.delete(redraw);
+    },
+  };
+}

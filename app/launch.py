@@ -1,0 +1,6 @@
+"""What the command line tells the pages."""
+
+from pathlib import Path
+
+# The FILE of `sigcore app FILE`. Every visitor starts with it as their upload.
+opening_file: Path | None = None

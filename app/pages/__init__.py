@@ -1,0 +1,1 @@
+"""One package for each page, with a `render()`. Pages never import each other."""

@@ -1,0 +1,75 @@
+"""From the chosen stream to everything that the page shows of it, redoing only what changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import sigcore as sc
+from sigcore.limits import check_live_size
+from sigcore.playback import MOST_FOLLOWED, Playback, is_among, play
+from sigcore.term import Term
+
+from ...background import remember_heavy
+from ...controls.chain import Steps
+from ...state import remember
+from .settings import DEPTH, LOG, TERM, WINDOW, steps
+from .source import Source
+
+# Rows times terms that the server computes itself: a few hundredths of a second.
+_LIGHT_WORK = 5_000_000
+
+
+@dataclass(frozen=True)
+class Exploration:
+    stream: sc.Stream
+    steps: Steps
+    whole: sc.Stream
+    """The augmented path, before the time window is applied."""
+    playback: Playback
+    term: Term
+
+    @property
+    def path(self) -> sc.Stream:
+        return self.playback.path
+
+    @property
+    def windowed(self) -> bool:
+        return self.path is not self.whole
+
+
+def explore(source: Source) -> Exploration:
+    stream, chain, depth, log = source.stream, steps(), DEPTH.value, LOG.value
+    whole = stream
+    if chain:
+        whole = remember("path", (stream, chain), lambda: sc.apply_chain(stream, chain))
+    path = whole
+    if WINDOW.value != WINDOW.default:
+        path = remember("piece", (whole, WINDOW.value), lambda: piece(whole))
+    channels = len(path.channels)
+    check_live_size(len(path), channels, depth)
+
+    term = TERM.value
+    if term is None or not is_among(term, channels, depth, log=log):
+        term = Term.opening(path.channels, depth, log=log)
+    include = term if sc.term_count(channels, depth, log=log) > MOST_FOLLOWED else None
+    work = partial(play, path, depth, log=log, include=include)
+    playback = recall_for(path, depth)("playback", (path, depth, log, include), work)
+    return Exploration(stream, chain, whole, playback, term)
+
+
+def recall_for(path: sc.Stream, depth: int) -> Callable[..., Any]:
+    """`remember` if the path's signature is light work, and otherwise `remember_heavy`."""
+    light = len(path) * sc.term_count(len(path.channels), depth) < _LIGHT_WORK
+    return remember if light else remember_heavy
+
+
+def window_times(path: sc.Stream) -> tuple[float, float]:
+    first, last = float(path.times[0]), float(path.times[-1])
+    start, end = (first * (1 - share / 100) + last * (share / 100) for share in WINDOW.value)
+    return start, max(start, end)
+
+
+def piece(path: sc.Stream) -> sc.Stream:
+    """The part of a path that lies in the time window."""
+    return path if WINDOW.value == WINDOW.default else sc.between(path, *window_times(path))

@@ -1,0 +1,48 @@
+"""The Export tab: tables, an image, Python that gives the same numbers, and a link."""
+
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+import pandas as pd
+import streamlit as st
+
+from sigcore.export import to_csv
+from sigcore.plots.terms import term_figure
+from sigcore.snippet import signature_snippet
+from sigcore.tables import stream_table, terms_table
+
+from ...components.chart import chart
+from ...state import remember
+from .exploration import Exploration, window_times
+from .settings import SOURCE
+
+
+def render(exploration: Exploration) -> None:
+    stream, path, terms = exploration.stream, exploration.path, exploration.playback.terms
+    with st.container(horizontal=True):
+        _download("Stream", lambda: stream_table(stream, gaps=True))
+        _download("Path", lambda: stream_table(path))
+        _download("Terms", lambda: terms_table(terms))
+
+    inputs = (path, exploration.term)
+    figure = remember("term figure", inputs, lambda: term_figure.spec(path, exploration.term))
+    chart(figure, "explore-image", height=230, label="The path and the term", saveable=True)
+
+    window = window_times(exploration.whole) if exploration.windowed else None
+    st.code(signature_snippet(stream, exploration.steps, terms, window), height=150)
+
+    query = urlencode(st.query_params.to_dict(), safe=":,")
+    st.code(f"{st.context.url or ''}?{query}".removesuffix("?"), language=None)
+    data = "and the example" if SOURCE.value == "gallery" else "but never your data"
+    st.caption(f"This link carries the settings, {data}.")
+
+
+def _download(label: str, table: Callable[[], pd.DataFrame]) -> None:
+    st.download_button(
+        f"{label} CSV",
+        lambda: to_csv(table()),
+        f"{label.lower()}.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )

@@ -1,0 +1,63 @@
+"""Explore's settings, as they appear in its links."""
+
+from sigcore import gallery
+from sigcore.augment.chain import parse_steps
+from sigcore.comparing import VARIATIONS
+from sigcore.examples import EXAMPLES
+from sigcore.term import Term
+
+from ... import launch
+from ...controls.chain import Steps, parse_chain, spell_chain
+from ...settings import Setting, Settings
+
+MAX_DEPTH = 10
+
+SOURCES = {
+    "draw": "Draw",
+    "points": "Points",
+    "series": "Series",
+    "type": "Type",
+    "gallery": "Gallery",
+    "upload": "Upload",
+    "handed": "From Fit",
+}
+
+
+def _parse_window(text: str) -> tuple[int, int]:
+    start, end = map(int, text.split("-"))
+    if not 0 <= start <= end <= 100:
+        raise ValueError
+    return start, end
+
+
+def _parse_letters(text: str) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(Term.parse(text).word))[:3]
+
+
+SETTINGS = Settings("explore")
+SOURCE = SETTINGS.choice("source", "upload" if launch.opening_file else "draw", SOURCES)
+EXAMPLE = SETTINGS.choice("example", "lead-lag", [*EXAMPLES, *gallery.GALLERY])
+STREAM = SETTINGS.number("stream", 1, 1, 10**9)
+# None leaves the chain to the source: a series, for one, opens with lead-lag.
+AUGMENT: Setting[Steps | None] = SETTINGS.add("augment", None, parse_chain, spell_chain)
+DEPTH = SETTINGS.number("depth", 2, 1, MAX_DEPTH)
+LOG = SETTINGS.switch("log", False)
+TERM: Setting[Term | None] = SETTINGS.add("term", None, Term.parse)
+WINDOW = SETTINGS.add("window", (0, 100), _parse_window, lambda ends: f"{ends[0]}-{ends[1]}")
+TAB = SETTINGS.choice("tab", "terms", ["terms", "path", "inspect", "compare", "recover", "export"])
+AXES: Setting[tuple[int, ...]] = SETTINGS.add(
+    "axes", (), _parse_letters, lambda letters: Term(letters).letters
+)
+PATH_VIEW = SETTINGS.choice("show", "path", ["path", "stream", "rows", "increments"])
+TERMS_VIEW = SETTINGS.choice("view", "bars", ["bars", "matrix", "table", "decay"])
+VARIATION: Setting[str | None] = SETTINGS.choice("change", "reverse", [None, *VARIATIONS])
+RECOVERY = SETTINGS.choice("recover", "depths", ["depths", "deform"])
+
+
+def steps() -> Steps:
+    """The visitor's chain, or else the one that suits the source."""
+    if AUGMENT.value is not None:
+        return AUGMENT.value
+    if SOURCE.value == "gallery" and EXAMPLE.value in EXAMPLES:
+        return parse_steps(EXAMPLES[EXAMPLE.value].augment)
+    return parse_steps("lead-lag" if SOURCE.value == "series" else "")

@@ -1,0 +1,113 @@
+"""Where the stream comes from: a sketchpad, typed values, the gallery, a file or the Fit page."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from sigcore import Dataset, Stream, gallery
+from sigcore.examples import EXAMPLES
+from sigcore.reading import read_typed
+
+from ... import state
+from ...components.sketchpad import Sketchpad
+from ...controls.upload import upload_panel
+from ...settings import controlled
+from ...text import code, plain, refusals_shown
+from .settings import AUGMENT, EXAMPLE, SOURCE, STREAM
+
+PADS = {
+    "draw": Sketchpad("explore-draw", EXAMPLES["loop"].stream),
+    "points": Sketchpad("explore-points", EXAMPLES["zigzag"].stream, "points"),
+    "series": Sketchpad("explore-series", EXAMPLES["wave"].stream, "series"),
+}
+_BLANK = {"series": Stream([0]), "other": Stream([(0, 0)], channels=["x", "y"])}
+_TYPED = "time, hr, temp\n0, 70, 36.5\n2, 92,\n5, 95, 38.2\n8, 88, 37.5"
+_FULL_HEIGHT = 470
+
+
+@dataclass(frozen=True)
+class Source:
+    stream: Stream
+    height: int
+    """The room that this source's own controls leave for the picture."""
+    pad: Sketchpad | None = None
+
+
+def choose_stream() -> Source | None:
+    if pad := PADS.get(SOURCE.value):
+        blank = _BLANK["series" if pad.mode == "series" else "other"]
+        return Source(pad.stream or blank, _FULL_HEIGHT, pad)
+    with refusals_shown():
+        return {"type": _typed, "gallery": _gallery, "upload": _upload, "handed": _handed}[
+            SOURCE.value
+        ]()
+    return None
+
+
+def _typed() -> Source:
+    typed = state.kept("typed", lambda: {"text": _TYPED})
+    st.text_area(
+        "One row a line, or one list such as 1, 6, 3, 9, 5. An empty cell is a gap.",
+        height=150,
+        **controlled("explore-typed", typed["text"], lambda text: typed.update(text=text)),
+    )
+    data = state.remember("typed", typed["text"], lambda: read_typed(typed["text"]))
+    if data.notes:
+        st.caption(plain(" ".join(data.notes)))
+    return Source(_one_of(data), _FULL_HEIGHT - 165)
+
+
+def _gallery() -> Source:
+    titles = {key: entry.title for key, entry in (EXAMPLES | gallery.GALLERY).items()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.selectbox(
+            "Example",
+            list(titles),
+            format_func=titles.__getitem__,
+            label_visibility="collapsed",
+            width=290,
+            **EXAMPLE.bind(then=_start_afresh),
+        )
+        if EXAMPLE.value in EXAMPLES:
+            return Source(EXAMPLES[EXAMPLE.value].stream, _FULL_HEIGHT - 52)
+        stream = _one_of(gallery.load(EXAMPLE.value))
+    st.caption(plain(gallery.GALLERY[EXAMPLE.value].credit))
+    return Source(stream, _FULL_HEIGHT - 90)
+
+
+def _upload() -> Source | None:
+    data = upload_panel()
+    if data is None:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        return Source(_one_of(data), _FULL_HEIGHT - 110)
+
+
+def _handed() -> Source | None:
+    if (handed := state.visitor().handed_over) is None:
+        return None
+    st.caption(plain(handed[0]))
+    return Source(handed[1], _FULL_HEIGHT - 38)
+
+
+def _start_afresh() -> None:
+    AUGMENT.set(None)
+    STREAM.set(1)
+
+
+def _one_of(data: Dataset) -> Stream:
+    if len(data) == 1:
+        return data.streams[0]
+    if STREAM.value > len(data):
+        STREAM.set(1)
+    st.number_input(
+        "Stream", 1, len(data), label_visibility="collapsed", width=140, **STREAM.bind()
+    )
+    n = STREAM.value - 1
+    about = f"of {len(data):,}: id {code(data.ids[n])}"
+    if data.targets is not None:
+        target = data.targets[n]
+        shown = f"{target:.6g}" if isinstance(target, float) else target
+        about += f", {code(data.target_name or 'target')} = {code(shown)}"
+    st.markdown(about)
+    return data.streams[n]

@@ -1,0 +1,25 @@
+"""The row of controls that every view of the page depends on."""
+
+import streamlit as st
+
+from ... import state
+from ...controls.chain import chain_control
+from .settings import AUGMENT, DEPTH, LOG, MAX_DEPTH, SOURCE, SOURCES, steps
+
+
+def render() -> None:
+    handed = state.visitor().handed_over is not None
+    if SOURCE.value == "handed" and not handed:  # a link cannot carry the stream
+        SOURCE.set("draw")
+    with st.container(horizontal=True, vertical_alignment="bottom", key="explore-toolbar"):
+        st.segmented_control(
+            "Stream",
+            [name for name in SOURCES if handed or name != "handed"],
+            format_func=SOURCES.__getitem__,
+            required=True,
+            size="large",
+            **SOURCE.bind(),
+        )
+        chain_control("explore-chain", steps(), AUGMENT.set)
+        st.slider("Depth", 1, MAX_DEPTH, width=170, **DEPTH.bind())
+        st.toggle("Log-signature", **LOG.bind())

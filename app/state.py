@@ -1,0 +1,56 @@
+"""The one owner of what the app keeps for each visitor. It goes when the visitor does."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from sigcore import Stream
+
+from .memory import Memory
+from .workers import Job
+
+T = TypeVar("T")
+
+# Results that depend on nobody's own data, such as fits of the gallery, serve every visitor.
+_PUBLIC = Memory(spare_bytes=256_000_000, spare_results=500)
+
+
+@dataclass
+class Visitor:
+    page: str = ""
+    loaded: set[str] = field(default_factory=set)
+    """The tables of settings that have read the URL since the visitor came to this page."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    memory: Memory = field(default_factory=lambda: Memory(32_000_000, spare_results=40))
+    jobs: dict[str, tuple[Hashable, Job]] = field(default_factory=dict)
+    handed_over: tuple[str, Stream] | None = None
+    belongings: dict[str, Any] = field(default_factory=dict)
+
+    def arrive(self, page: str) -> None:
+        if page != self.page:
+            self.page, self.loaded = page, set()
+
+
+def visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = Visitor()
+    return cast(Visitor, st.session_state["visitor"])
+
+
+def kept(name: str, create: Callable[[], T]) -> T:
+    """This visitor's own mutable object, such as an upload. It survives page switches."""
+    belongings = visitor().belongings
+    if name not in belongings:
+        belongings[name] = create()
+    return cast(T, belongings[name])
+
+
+def remember(stage: str, inputs: Hashable, compute: Callable[[], T], *, public: bool = False) -> T:
+    """The result of one stage of work, computed again only when its inputs change.
+
+    Streams and Datasets count as the same input only if they are the same object. `public`
+    shares the result between visitors, so it is only for work on the app's own data.
+    """
+    return (_PUBLIC if public else visitor().memory).recall(stage, inputs, compute)

@@ -1,0 +1,105 @@
+"""Heavy work, each piece in a process of its own.
+
+iisignature holds the GIL, so in the server's process it would stall every visitor. A process can
+also be stopped in the middle of a call, and takes its memory and its visitor's data with it.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from sigcore.errors import InputError
+
+if sys.platform == "win32":
+    _PROCESSES = multiprocessing.get_context("spawn")
+else:
+    # Forking from a process that has made the slow imports takes milliseconds.
+    _PROCESSES = multiprocessing.get_context("forkserver")
+    _PROCESSES.set_forkserver_preload([__name__, "sigcore.models", "sigcore.evaluation"])
+
+_PLACES = threading.Semaphore(max(4, os.cpu_count() or 1))
+_PATIENCE = 2.0  # seconds that a job runs on with nobody watching it
+_TICK = 0.1
+
+
+class Job:
+    """Runs `work(progress=...)` for as long as somebody keeps calling `wait`."""
+
+    def __init__(self, work: Callable[..., Any]) -> None:
+        self.progress = (0.0, "Starting")
+        self.abandoned = False
+        self._watched = time.monotonic()
+        self._outcome: tuple[str, Any] = ("failed", InputError("The work was stopped."))
+        self._thread = threading.Thread(target=self._supervise, args=(work,), daemon=True)
+        self._thread.start()
+
+    def wait(self) -> bool:
+        """Wait a moment, and say whether the job has ended."""
+        self._watched = time.monotonic()
+        self._thread.join(_TICK)
+        return not self._thread.is_alive()
+
+    def result(self) -> Any:
+        kind, value = self._outcome
+        if kind == "failed":
+            raise value
+        return value
+
+    def _wanted(self) -> bool:
+        self.abandoned |= time.monotonic() - self._watched > _PATIENCE
+        return not self.abandoned
+
+    def _supervise(self, work: Callable[..., Any]) -> None:
+        while not _PLACES.acquire(timeout=_TICK):
+            self.progress = (0.0, "Waiting for other visitors' work to finish")
+            if not self._wanted():
+                return
+        try:
+            self._outcome = self._run(work) or self._outcome
+        except (EOFError, OSError):
+            died = "The worker process stopped, perhaps for lack of memory. Try again."
+            self._outcome = ("failed", InputError(died))
+        except Exception as error:
+            self._outcome = ("failed", error)
+        finally:
+            _PLACES.release()
+
+    def _run(self, work: Callable[..., Any]) -> tuple[str, Any] | None:
+        receiver, sender = _PROCESSES.Pipe(duplex=False)
+        process = _PROCESSES.Process(target=_work, args=(work, sender), daemon=True)
+        with receiver:
+            with sender:
+                process.start()
+            try:
+                while self._wanted():
+                    if receiver.poll(_TICK):
+                        kind, value = receiver.recv()
+                        if kind != "progress":
+                            return kind, value
+                        self.progress = value
+            finally:
+                process.kill()
+        return None
+
+
+def _work(work: Callable[..., Any], sender: Connection) -> None:
+    # Ctrl+C is the server's to handle. One thread at low priority leaves room for other visitors.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+    if sys.platform != "win32":
+        os.nice(15)
+    try:
+        result = work(progress=lambda *report: sender.send(("progress", report)))
+        sender.send(("done", result))
+    except MemoryError:
+        sender.send(("failed", InputError("Memory ran out. Try a lower depth or fewer streams.")))
+    except Exception as error:
+        sender.send(("failed", error))

@@ -1,0 +1,175 @@
+"""Running a signature backwards, to one of the many paths that have it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from . import backend
+from .arrays import Floats
+from .augment.channels import add_time, rescale
+from .augment.editing import with_values
+from .errors import InputError, LimitError
+from .geometry import same_scale_suits
+from .limits import MAX_RECOVERED_TERMS
+from .progress import Progress, silent
+from .signatures import Terms, log_signature
+from .stream import Stream, StreamLike, as_stream, from_increments
+from .words import Word, level_sizes, term_count, word_index, words
+
+_FEWEST_STEPS = 32
+# Each round weighs matching the terms more heavily against keeping the steps as they are.
+_WEIGHTS = (1e2, 1e3, 1e4, 1e6)
+_EVALUATIONS = 50
+# On a straight line the higher terms have no slope to follow, so the start is bent a little, and
+# more if the search then sticks.
+_BENDS = (0.01, 0.3, 1.0)
+_CLOSE_ENOUGH = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Recovered:
+    """A path that starts at the origin, and how far its terms are from those asked for."""
+
+    path: Stream
+    error: float
+    """Relative, with each level scaled to the size it has for a straight line."""
+
+
+def recover_path(terms: Terms, *, near: StreamLike | None = None) -> Recovered:
+    """Find a path with this signature or log-signature, by optimising its vertices.
+
+    Many paths share the same truncated signature. This looks for a short one or, given `near`,
+    for one whose steps are close to that path's. Channels should be of similar size.
+    """
+    if near is None:
+        return recover_each_depth(terms)[-1]
+    _check_size(terms)
+    values = as_stream(near).values
+    if values.shape[1] != len(terms.channels):
+        raise InputError(f"near must have {len(terms.channels)} channels; got {values.shape[1]}.")
+    steps = _resampled_steps(values, _step_count(terms))
+    return _search(terms, start=steps, anchor=steps, size=_size(terms))
+
+
+def recover_each_depth(terms: Terms, *, progress: Progress = silent) -> list[Recovered]:
+    """A short path for each depth from 1 up. Each search starts from the one before."""
+    _check_size(terms)
+    still = steps = np.zeros((_step_count(terms), len(terms.channels)))
+    recovered = []
+    for depth in range(1, terms.depth + 1):
+        progress((depth - 1) / terms.depth, f"Recovering depth {depth}")
+        kept = term_count(len(terms.channels), depth, log=terms.log)
+        recovered.append(
+            _search(
+                replace(terms, values=terms.values[:kept], depth=depth), steps, still, _size(terms)
+            )
+        )
+        steps = np.diff(recovered[-1].path.values, axis=0)
+    return recovered
+
+
+def deform(path: Stream, word: Word, amount: float, depth: int) -> tuple[Recovered, float, float]:
+    """A path like this one but for one log term, with that term's old and new values.
+
+    An `amount` of 1 or -1 is a plainly visible change, whatever the level and the units.
+    """
+    terms = log_signature(path, depth)
+    values, position = terms.values.copy(), terms.position(*word)
+    reach = (np.ptp(path.values, axis=0).max() or 1.0) ** len(word)
+    values[position] += (
+        amount * reach / (2 * 3.5 ** (len(word) - 1) * math.factorial(len(word) - 1))
+    )
+    found = recover_path(replace(terms, values=values), near=path)
+    moved = with_values(found.path, found.path.values + path.values[0])
+    return Recovered(moved, found.error), terms[word], float(values[position])
+
+
+def flattened(path: Stream, plane: tuple[int, int]) -> Stream:
+    """Two channels of a path, fit to recover: against time if it has only one, and rescaled if
+    their ranges are far apart."""
+    if plane[0] == plane[1]:
+        path, plane = add_time(path), (1, 0)
+    flat = Stream(path.values[:, plane], path.times, [path.channels[n] for n in plane])
+    return flat if same_scale_suits(flat.values) else rescale(flat)
+
+
+def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recovered:
+    """Move the steps as little from `anchor` as will give these terms."""
+    channels, depth, log = len(terms.channels), terms.depth, terms.log
+    levels = np.repeat(np.arange(1, depth + 1), level_sizes(channels, depth, log=log))
+    factorials = np.array([math.factorial(level) for level in levels], dtype=np.float64)
+    # The search is for a path of about unit length, whose weighted terms are of about unit size.
+    target = terms.values * factorials / size**levels
+    unit = size / np.sqrt(len(start))
+    # The Lyndon words' terms fix all the others, and constraints must not repeat each other.
+    lyndon = [word_index(word, channels) for word in words(channels, depth, log=True)]
+    free = np.arange(len(target)) if log else np.array(lyndon)
+    home = anchor.ravel() / unit
+
+    def vertices(moves: Floats) -> Floats:
+        steps = moves.reshape(start.shape) * unit / size
+        return np.cumsum(np.vstack([np.zeros(channels), steps]), axis=0)
+
+    def mismatch(moves: Floats) -> Floats:
+        return backend.signatures(vertices(moves), depth, log=log) * factorials - target
+
+    def slopes(moves: Floats) -> Floats:
+        path = vertices(moves)
+        weights = (free[:, None] == np.arange(len(target))) * factorials
+        by_vertex = np.array([backend.gradient(row, path, depth, log=log) for row in weights])
+        by_step = np.cumsum(by_vertex[:, :0:-1], axis=1)[:, ::-1] * unit / size
+        return np.asarray(by_step.reshape(len(free), -1))
+
+    def attempt(bend: float) -> Recovered:
+        moves = start.ravel() / unit + np.random.default_rng(0).normal(0, bend, home.shape)
+        for weight in _WEIGHTS:
+            moves = least_squares(
+                lambda moves, weight: np.append(weight * mismatch(moves)[free], moves - home),
+                moves,
+                lambda moves, weight: np.vstack([weight * slopes(moves), np.eye(len(home))]),
+                method="lm",
+                x_scale=1.0,
+                ftol=1e-4,
+                max_nfev=_EVALUATIONS,
+                args=(weight,),
+            ).x
+        error = np.linalg.norm(mismatch(moves)) / np.maximum(np.linalg.norm(target), 1)
+        path = from_increments(moves.reshape(start.shape) * unit, terms.channels)
+        return Recovered(path, float(error))
+
+    attempts = []
+    for bend in _BENDS:
+        attempts.append(attempt(bend))
+        if attempts[-1].error < _CLOSE_ENOUGH:
+            break
+    return min(attempts, key=lambda recovered: recovered.error)
+
+
+def _size(terms: Terms) -> float:
+    """The length of a straight line whose terms would be as large as these."""
+    peaks = enumerate((np.abs(level).max(initial=0) for level in terms.levels), start=1)
+    return float(max((peak * math.factorial(n)) ** (1 / n) for n, peak in peaks)) or 1.0
+
+
+def _step_count(terms: Terms) -> int:
+    channels = len(terms.channels)
+    return max(_FEWEST_STEPS, 2 * term_count(channels, terms.depth, log=True) // channels)
+
+
+def _resampled_steps(values: Floats, count: int) -> Floats:
+    """At least `count` steps along a path. A short path keeps its corners."""
+    last = max(len(values) - 1, 1)
+    rows = np.linspace(0, last, last * -(-count // last) + 1 if last < 2 * count else 2 * count)
+    points = [np.interp(rows, np.arange(len(values)), channel) for channel in values.T]
+    return np.diff(np.column_stack(points), axis=0)
+
+
+def _check_size(terms: Terms) -> None:
+    count = term_count(len(terms.channels), terms.depth, log=True)
+    if count > MAX_RECOVERED_TERMS:
+        raise LimitError(
+            f"Recovering this path means matching {count:,} log terms, and the limit is "
+            f"{MAX_RECOVERED_TERMS:,}. Use a lower depth or fewer channels."
+        )

@@ -1,0 +1,65 @@
+"""What all figures share: colours, margins, and the escaping of names."""
+
+import html
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+P = ParamSpec("P")
+Trace: TypeAlias = dict[str, Any]
+Spec: TypeAlias = dict[str, Any]
+
+# All of these stay apart for colour-blind readers, and show on both light and dark pages.
+PALETTE = (
+    *("#3d85e0", "#d99000", "#cc79a7", "#009e73", "#8a6fdf"),
+    *("#56b4e9", "#d55e00", "#9a9a22", "#a6761d", "#7f8c9a"),
+)
+POSITIVE, NEGATIVE, MUTED, ACCENT = "#14a38b", "#e4572e", "#808898", "#4a76e0"
+# From negative to positive by way of transparency, so that it suits any background.
+DIVERGING = [
+    [0, NEGATIVE],
+    [0.5, "rgba(228, 87, 46, 0)"],
+    [0.5, "rgba(20, 163, 139, 0)"],
+    [1, POSITIVE],
+]
+
+
+def colour(position: int) -> str:
+    """The colour of a channel or class. Augmentations append channels, so each keeps its own."""
+    return PALETTE[position % len(PALETTE)]
+
+
+def escape(name: object) -> str:
+    """A name that Plotly shows as written, not as HTML, LaTeX or a `%{y}` placeholder."""
+    return html.escape(str(name), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    """An axis with an escaped title."""
+    return {"title": {"text": escape(title)}, **options}
+
+
+def spec(traces: list[Trace], **layout: Any) -> Spec:
+    """A figure as plain data, with tight margins and any legend above it."""
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    frame = {"margin": {"l": 8, "r": 8, "t": 24, "b": 8}, "legend": legend, "hovermode": "closest"}
+    return {"data": traces, "layout": frame | layout}
+
+
+class FigureBuilder(Generic[P]):
+    """Decorates a function that returns a spec, so that calling it gives a Plotly figure.
+
+    The app calls `.spec` instead: Plotly's validation takes longer than the rest of a rerun.
+    """
+
+    def __init__(self, build: Callable[P, Spec]) -> None:
+        self.spec = build
+        update_wrapper(self, build)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Figure":
+        from plotly.graph_objects import Figure
+
+        return Figure(self.spec(*args, **kwargs)).update_layout(template="plotly_white")

@@ -1,0 +1,34 @@
+"""Python that reproduces a signature. Names go in through `repr`, so they stay text."""
+
+from collections.abc import Sequence
+
+from .augment.chain import Step
+from .signatures import Terms
+from .stream import Stream
+
+_MOST_CELLS_INLINE = 1_000
+
+
+def signature_snippet(
+    stream: Stream, steps: Sequence[Step], terms: Terms, window: tuple[float, float] | None = None
+) -> str:
+    """A short script. A long stream is read from its download, stream.csv."""
+    if stream.values.size <= _MOST_CELLS_INLINE:
+        rows = repr(stream.readings.tolist()).replace("nan", "None")
+        lines = ["import sigcore as sc", "", f"values = {rows}", f"times = {stream.times.tolist()}"]
+    else:
+        lines = [
+            "import pandas as pd",
+            "import sigcore as sc",
+            "",
+            'table = pd.read_csv("stream.csv", float_precision="round_trip").to_numpy()',
+            "times, values = table[:, 0], table[:, 1:]",
+        ]
+    lines.append(f"path = sc.Stream(values, times, channels={list(stream.channels)!r})")
+    for step in steps:
+        options = "".join(f", {name}={value!r}" for name, value in step.options)
+        lines.append(f"path = sc.{step.augmentation.function.__name__}(path{options})")
+    function = "log_signature" if terms.log else "signature"
+    interval = f", start={window[0]!r}, end={window[1]!r}" if window else ""
+    lines += [f"terms = sc.{function}(path, depth={terms.depth}{interval})", "print(terms)"]
+    return "\n".join(lines)
