@@ -25,6 +25,7 @@ from .augment.table import AUGMENTATIONS
 from .dataset import Dataset
 from .errors import InputError, LimitError
 from .intervals import between
+from .kernels import gram_matrix, signature_kernel
 from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
 from .stream import Stream, from_increments, increments, stream_norm
 from .words import shuffle_product, term_count
@@ -54,6 +55,7 @@ __all__ = [
     "cubic_spline",
     "cumulative_sum",
     "from_increments",
+    "gram_matrix",
     "increments",
     "interpolate_gaps",
     "invisibility_reset",
@@ -67,6 +69,7 @@ __all__ = [
     "rescale",
     "shuffle_product",
     "signature",
+    "signature_kernel",
     "stream_norm",
     "term_count",
     "time_by_length",

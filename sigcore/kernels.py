@@ -1,0 +1,182 @@
+"""Signature kernels: the inner product of two signatures, truncated or in full.
+
+The full kernel k(s, t) solves ∂²k/∂s∂t = ⟨x'(s), y'(t)⟩ k. On the cell where one step of x meets
+one step of y, that inner product is a constant, and power series for k along the two edges that
+lead in give those along the two that lead out. So there is no grid error, only the series' tail.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from . import backend
+from .arrays import Floats, Indices
+from .errors import InputError, LimitError
+from .limits import MAX_KERNEL_CELLS, check_bytes, check_terms
+from .progress import Progress, silent
+from .stream import Stream, StreamLike, as_stream, increments
+from .words import term_count
+
+# A step's reach bounds its inner product with any chord of the other path. Along that step, term n
+# of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
+_MOST_REACH = 4.0
+_TAIL = 1e-11
+# Cells solved in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
+_CELLS_AT_ONCE = 3_000
+# Stands in for an inner product of 0, whose powers could not be divided by.
+_NEARLY_ZERO = 1e-17
+
+
+def signature_kernel(stream_a: StreamLike, stream_b: StreamLike, depth: int | None = None) -> float:
+    """The inner product of two signatures, the constant included. No `depth` means every level.
+
+    >>> round(signature_kernel([0, 1], [0, 1]), 10), signature_kernel([0, 1], [0, 1], depth=2)
+    (2.2795853023, 2.25)
+    """
+    return float(gram_matrix([stream_a], [stream_b], depth)[0, 0])
+
+
+def gram_matrix(
+    paths: Sequence[StreamLike],
+    others: Sequence[StreamLike] | None = None,
+    depth: int | None = None,
+    progress: Progress = silent,
+) -> Floats:
+    """The kernel of each path with each of `others`, or with each other: (paths, others)."""
+    rows = [as_stream(path) for path in paths]
+    columns = rows if others is None else [as_stream(path) for path in others]
+    widths = sorted({len(path.channels) for path in rows + columns})
+    if len(widths) != 1 or not rows or not columns:
+        raise InputError(
+            "A kernel needs streams on both sides, all with the same number of channels; got "
+            f"{len(rows)} and {len(columns)} streams, with {widths} channels."
+        )
+    check_bytes("The Gram matrix", len(rows) * len(columns), "Use fewer streams, or ridge.")
+    with np.errstate(all="ignore"):
+        if depth is None:
+            gram = _untruncated(rows, columns, progress)
+        else:
+            terms = _signatures(rows, depth, progress)
+            gram = (
+                1 + terms @ (terms if others is None else _signatures(columns, depth, progress)).T
+            )
+    if not np.isfinite(gram).all():
+        raise InputError("The kernel is too large to compute. Rescale the channels.")
+    return gram
+
+
+def _signatures(paths: list[Stream], depth: int, progress: Progress) -> Floats:
+    width = len(paths[0].channels)
+    check_terms(width, depth)
+    check_bytes("The signatures", len(paths) * term_count(width, depth), "Lower the depth.")
+    terms = np.empty((len(paths), term_count(width, depth)))
+    for n, path in enumerate(paths):
+        if n % 256 == 0:
+            progress(n / len(paths), "Computing signatures")
+        terms[n] = backend.signatures(path.values, depth)
+    return terms
+
+
+def _untruncated(rows: list[Stream], columns: list[Stream], progress: Progress) -> Floats:
+    symmetric = rows is columns
+    row_reaches = _reaches(rows, columns)
+    column_reaches = row_reaches if symmetric else _reaches(columns, rows)
+    row_sizes, column_sizes = (
+        np.array([np.ceil(reach / _MOST_REACH).sum() for reach in reaches])
+        for reaches in (row_reaches, column_reaches)
+    )
+    cells = row_sizes.sum() * column_sizes.sum()
+    cells = (cells + row_sizes @ row_sizes) / 2 if symmetric else cells
+    # A lone long path is walked a step at a time, and each step costs as much as a full pass.
+    passes = max(row_sizes.sum(), column_sizes.max()) * _CELLS_AT_ONCE / 4
+    if not (work := max(cells, passes)) <= MAX_KERNEL_CELLS:
+        raise LimitError(
+            f"The untruncated kernel would need {work:.2g} cells, and the limit is "
+            f"{MAX_KERNEL_CELLS:.2g}. Rescale the channels, use fewer or shorter streams, or "
+            "give a depth."
+        )
+    reach = min(max(r.max(initial=0) for r in row_reaches + column_reaches), _MOST_REACH)
+    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < _TAIL))
+
+    order = np.argsort(column_sizes, kind="stable")
+    rank = np.argsort(order)
+    batches = [
+        (batch, _padded([_cut(columns[n], column_reaches[n]) for n in batch]))
+        for batch in _batches(order, np.minimum(column_sizes, row_sizes.max()))
+    ]
+    gram, done = np.zeros((len(rows), len(columns))), 0.0
+    for n, path in enumerate(rows):
+        steps = _cut(path, row_reaches[n])
+        for batch, others in batches:
+            skipped = int((rank[batch] < rank[n]).sum()) if symmetric else 0
+            if len(wanted := batch[skipped:]):
+                progress(done / max(cells, 1), "Solving the kernel")
+                gram[n, wanted] = _solve(steps, others[..., skipped:], crossing)
+                done += row_sizes[n] * column_sizes[wanted].sum()
+    return np.where(rank[:, None] <= rank, gram, gram.T) if symmetric else gram
+
+
+def _reaches(paths: list[Stream], others: list[Stream]) -> list[Floats]:
+    spans = np.max([np.ptp(other.values, axis=0) for other in others], axis=0)
+    return [np.abs(increments(path)) @ spans for path in paths]
+
+
+def _cut(path: Stream, reach: Floats) -> Floats:
+    """The path's steps, each in equal pieces. One that reaches nowhere changes nothing."""
+    pieces = np.ceil(reach / _MOST_REACH).astype(np.intp)
+    return np.repeat(increments(path) / np.maximum(pieces, 1)[:, None], pieces, axis=0)
+
+
+def _batches(order: Indices, diagonals: Floats) -> list[Indices]:
+    filled = np.cumsum(diagonals[order]) // _CELLS_AT_ONCE
+    return np.split(order, np.flatnonzero(np.diff(filled)) + 1)
+
+
+def _padded(paths: list[Floats]) -> Floats:
+    """The steps of several paths as (steps, channels, paths), with zeros after the shorter."""
+    steps = np.zeros((max(map(len, paths)), paths[0].shape[1], len(paths)))
+    for n, path in enumerate(paths):
+        steps[: len(path), :, n] = path
+    return steps
+
+
+def _crossing(terms: int) -> Floats:
+    """The matrix that carries an edge's derivatives across a cell whose inner product is c.
+
+    With a the derivatives on one edge leading in and b those on the other, the edge opposite a has
+    a'[p] = cᵖ (Σ a[q] / (cᑫ (p - q)!) over q ≤ p, plus Σ b[m] / (p + m)! over m ≥ 1).
+    """
+    inverse_factorials = np.array([1 / math.factorial(n) for n in range(2 * terms)])
+    p, q = np.indices((terms, terms))
+    return np.hstack([np.tril(inverse_factorials[abs(p - q)]), inverse_factorials[p + q] * (q > 0)])
+
+
+def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
+    """The kernel of one path with several, an anti-diagonal of cells at a time."""
+    terms, pairs = len(crossing), others.shape[-1]
+    if not len(steps) or not len(others):
+        return np.ones(pairs)
+    # Reversed, the other paths' steps run along an anti-diagonal in the same direction as ours.
+    others = others[::-1]
+    along, across = (np.zeros((terms, len(edges), pairs)) for edges in (steps, others))
+    along[0] = across[0] = 1
+    for shift in range(len(others) - 1, -len(steps), -1):
+        ours = slice(max(-shift, 0), min(len(steps), len(others) - shift))
+        theirs = slice(ours.start + shift, ours.stop + shift)
+        inner = np.einsum("sc,scp->sp", steps[ours], others[theirs]).ravel()
+        inner[np.abs(inner) < _NEARLY_ZERO] = _NEARLY_ZERO
+        powers = np.ones((terms, len(inner)))
+        for n in range(1, terms):
+            np.multiply(powers[n - 1], inner, out=powers[n])
+        a, b = along[:, ours].reshape(terms, -1), across[:, theirs].reshape(terms, -1)
+        # The edges share a corner. Two copies of it would drift apart, exponentially.
+        b[0] = a[0]
+        new_a, new_b = (
+            crossing[:, :terms] @ (own / powers) + crossing[:, terms:] @ other
+            for own, other in ((a, b), (b, a))
+        )
+        np.multiply(new_a, powers, out=a)
+        np.multiply(new_b, powers, out=b)
+    return np.asarray(crossing[:, 0] @ along[:, -1])
