@@ -32,10 +32,12 @@ from .words import shuffle_product, term_count
 
 # These bring in scikit-learn or SciPy, so they load on first use.
 _LAZY = {
+    "SignatureFeatures": ".features.transformer",
     "recover_path": ".inversion",
 }
 
 if TYPE_CHECKING:
+    from .features.transformer import SignatureFeatures
     from .inversion import recover_path
 
 __all__ = [
@@ -45,6 +47,7 @@ __all__ = [
     "LimitError",
     "LogSignature",
     "Signature",
+    "SignatureFeatures",
     "Stream",
     "add_basepoint",
     "add_counts",

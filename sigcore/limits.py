@@ -14,6 +14,7 @@ MAX_LOG_DEPTH = 10
 MAX_LOG_TERMS = 100_000
 MAX_RECOVERED_TERMS = 250
 MAX_DELAY = 100
+MAX_WINDOWS = 8
 MAX_CLASSES = 200
 # Pairs of steps, over all pairs of streams, for the untruncated kernel.
 MAX_KERNEL_CELLS = 1_000_000_000

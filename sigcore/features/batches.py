@@ -1,0 +1,185 @@
+"""Many streams, stacked by length, so that one call serves all those of a length."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Indices
+from ..dataset import Dataset
+from ..errors import InputError
+from ..gaps import fill_gaps
+from ..limits import check_shape
+from ..stream import Stream, StreamLike, as_numbers, as_stream, channel_names
+
+_SHAPES = (
+    "X must be a list of streams, an array (streams, length, channels), or an array "
+    "(streams, length) of one-channel streams"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Batches:
+    """Streams that share their channels. Each group is a batch, and where its streams stand."""
+
+    groups: list[tuple[Indices, Stream]]
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return self.groups[0][1].channels
+
+    @property
+    def rows(self) -> int:
+        """The number of rows in all the streams together."""
+        return sum(batch.times.size for _, batch in self.groups)
+
+    def __len__(self) -> int:
+        return sum(len(places) for places, _ in self.groups)
+
+    def map(self, function: Callable[[Stream], Stream]) -> "Batches":
+        """The result of a function that takes a whole batch."""
+        return Batches([(places, function(batch)) for places, batch in self.groups])
+
+    def take(self, chosen: Indices) -> "Batches":
+        """The streams at these places, in that order. No place may be given twice."""
+        renumbered = np.full(len(self), -1)
+        renumbered[chosen] = np.arange(len(chosen))
+        groups = ((renumbered[places], batch) for places, batch in self.groups)
+        return Batches(
+            [(new[new >= 0], part(batch, new >= 0)) for new, batch in groups if new.max() >= 0]
+        )
+
+    def streams(self) -> list[Stream]:
+        """The streams one by one, in their first order."""
+        found = {
+            place: part(batch, n) for places, batch in self.groups for n, place in enumerate(places)
+        }
+        return [found[place] for place in sorted(found)]
+
+    def chunks(self, most_rows: float) -> Iterator[tuple[Indices, Stream]]:
+        """The groups, cut to about `most_rows` rows each, but never within a stream."""
+        for places, batch in self.groups:
+            stride = max(int(most_rows // len(batch)), 1)
+            for first in range(0, len(places), stride):
+                yield places[first : first + stride], part(batch, slice(first, first + stride))
+
+
+Streams: TypeAlias = Batches | Dataset | Iterable[StreamLike]
+
+
+def part(batch: Stream, index: Any) -> Stream:
+    """Some of a batch's streams, or one of them."""
+    return Stream.from_parts(
+        batch.values[index], batch.times[index], batch.channels, batch.measured[index], batch.kinds
+    )
+
+
+def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Batches:
+    """Stack the streams. Named channels are put in the order of `channels`, or of the first."""
+    if isinstance(streams, Dataset):
+        streams = streams.streams
+    if isinstance(streams, Batches):
+        groups = streams.groups
+    elif isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
+        groups = _from_array(as_numbers(streams))
+    elif isinstance(streams, Iterable) and not isinstance(streams, str | dict):
+        groups = _from_list(list(streams))
+    else:
+        raise InputError(f"{_SHAPES}; got a {type(streams).__name__}.")
+    if not groups:
+        raise InputError("There are no streams. Give at least one.")
+    named = (batch.channels for _, batch in groups if not _unnamed(batch.channels))
+    channels = channels or next(named, groups[0][1].channels)
+    return Batches([(places, _aligned(batch, channels, places[0])) for places, batch in groups])
+
+
+def _from_array(readings: Floats) -> list[tuple[Indices, Stream]]:
+    if readings.ndim > 3:
+        raise InputError(f"{_SHAPES}; got shape {readings.shape}.")
+    places = np.arange(len(readings))
+    return [(places, _stack_readings(readings, places))] if len(readings) else []
+
+
+def _from_list(items: list[Any]) -> list[tuple[Indices, Stream]]:
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for place, item in enumerate(items):
+        if type(item) is np.ndarray and item.ndim in (1, 2):
+            alike[item.shape, item.dtype].append(place)
+        else:
+            stream = items[place] = item if isinstance(item, Stream) else _read(item, place)
+            alike[stream.channels, stream.kinds.tobytes()].append(place)
+    groups = []
+    for places in alike.values():
+        members, index = [items[place] for place in places], np.array(places)
+        if isinstance(members[0], Stream):
+            groups.append((index, _stack_streams(members)))
+        else:
+            groups.append((index, _stack_readings(as_numbers(np.array(members)), index)))
+    return groups
+
+
+def _read(item: Any, place: int) -> Stream:
+    if np.isscalar(item):
+        raise InputError(f"{_SHAPES}; got a list of single values. Put one stream in a list.")
+    try:
+        return as_stream(item)
+    except InputError as error:
+        raise type(error)(f"Stream {place + 1}: {error}") from error
+
+
+def _stack_streams(streams: Sequence[Stream]) -> Stream:
+    return Stream.from_parts(
+        np.array([stream.values for stream in streams]),
+        np.array([stream.times for stream in streams]),
+        streams[0].channels,
+        np.array([stream.measured for stream in streams]),
+        streams[0].kinds,
+    )
+
+
+def _stack_readings(readings: Floats, places: Indices) -> Stream:
+    if not readings.size:
+        _read(readings[0], places[0])
+    readings = np.atleast_3d(readings)
+    count, length, width = readings.shape
+    check_shape(length, width)
+    values, measured = readings, np.broadcast_to(True, readings.shape)
+    if not np.isfinite(readings).all():
+        for n in np.flatnonzero(np.isinf(readings).any(axis=(1, 2))):
+            _read(readings[n], places[n])
+        filled, flags = fill_gaps(readings.reshape(-1, width), np.full(count, length))
+        values, measured = filled.reshape(readings.shape), flags.reshape(readings.shape)
+    times = np.broadcast_to(np.arange(length, dtype=np.float64), (count, length))
+    return Stream.from_parts(values, times, channel_names(None, width), measured)
+
+
+def _unnamed(channels: tuple[str, ...]) -> bool:
+    return channels == channel_names(None, len(channels))
+
+
+def _aligned(batch: Stream, channels: tuple[str, ...], place: int) -> Stream:
+    if batch.channels == channels:
+        return batch
+    order: list[int] | slice = slice(None)
+    if set(batch.channels) == set(channels):
+        order = [batch.channels.index(name) for name in channels]
+    elif len(batch.channels) != len(channels) or not (
+        _unnamed(batch.channels) or _unnamed(channels)
+    ):
+        given, wanted = (_listed(names) for names in (batch.channels, channels))
+        raise InputError(
+            f"Stream {place + 1} has {given}, in place of {wanted}. "
+            "Give every stream the same channels, shaped (length, channels)."
+        )
+    return Stream.from_parts(
+        batch.values[..., order], batch.times, channels, batch.measured[..., order], batch.kinds
+    )
+
+
+def _listed(channels: tuple[str, ...]) -> str:
+    count = "1 channel" if len(channels) == 1 else f"{len(channels)} channels"
+    names = ", ".join(f'"{name}"' for name in channels)
+    return count if _unnamed(channels) else f"{count} ({names})"

@@ -1,0 +1,55 @@
+"""Giving iisignature less to do. It charges as much for a step that adds nothing as for any."""
+
+import numpy as np
+
+from .. import backend
+from ..algebra import chen_product
+from ..arrays import Flags, Floats
+from ..words import term_count
+
+# Rows times terms for one call. iisignature holds the GIL, and this takes some tens of ms.
+CALL_WORK = 20_000_000
+_PROBED_PATHS = 4
+_WORTH_MERGING = 0.8
+
+
+def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
+    """The same as `backend.signatures` for paths (count, length, channels), but often sooner."""
+    count, length, channels = paths.shape
+    if length > 2 and not log and length * term_count(channels, depth) > CALL_WORK:
+        halves = paths[:, : length // 2 + 1], paths[:, length // 2 :]
+        first, second = (merged_signatures(half, depth) for half in halves)
+        return chen_product(first, second, channels, depth)
+    probed = paths[:: -(-count // _PROBED_PATHS)]
+    if length <= 2 or corners(probed).mean() > _WORTH_MERGING:
+        return backend.signatures(paths, depth, log=log)
+
+    kept = corners(paths)
+    points, sizes = paths[kept], kept.sum(axis=1)
+    ends = np.cumsum(sizes)
+    terms = np.empty((count, term_count(channels, depth, log=log)))
+    # Paths of nearly the same size share a call, and the shorter ones rest at their end.
+    bands = np.ceil(np.log(sizes) * 4)
+    for band in np.unique(bands):
+        chosen = np.flatnonzero(bands == band)
+        rows = (ends - sizes)[chosen, None] + np.arange(sizes[chosen].max())
+        shortened = points.take(np.minimum(rows, ends[chosen, None] - 1), axis=0)
+        terms[chosen] = backend.signatures(shortened, depth, log=log)
+    return terms
+
+
+def corners(paths: Floats) -> Flags:
+    """The rows (count, length) where a path starts, turns or ends. They fix its signature."""
+    count, length, channels = paths.shape
+    with np.errstate(all="ignore"):
+        steps = np.diff(paths, axis=1).reshape(-1, channels)
+        # A product with ones sums along a short axis several times faster than `sum` does.
+        sizes = np.abs(steps) @ np.ones(channels)
+        moving = np.flatnonzero(sizes)
+        headings = steps.take(moving, axis=0) / sizes[moving, None]
+        turns = np.abs(headings[1:] - headings[:-1]) @ np.ones(channels) != 0
+    owners = moving // (length - 1)
+    kept = np.zeros((count, length), np.bool_)
+    kept.ravel()[(moving + owners)[1:][turns & (owners[1:] == owners[:-1])]] = True
+    kept[:, [0, -1]] = True
+    return kept
