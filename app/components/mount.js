@@ -4,7 +4,8 @@
 export default function ({ parentElement: parent, data, setStateValue }) {
   const { view, props } = JSON.parse(new TextDecoder().decode(data));
   parent.send = setStateValue;
-  parent.view ??= import(`${location.origin}/components/${view}.js`).then(async (module) => {
+  const load = (name) => import(`${location.origin}/components/${name}.js`);
+  parent.view ??= Promise.all([load(view), load("history")]).then(async ([module]) => {
     const root = parent.appendChild(document.createElement("div"));
     root.className = `sc-view sc-${view}`;
     // The stamp makes a repeated gesture count as a change.
