@@ -32,6 +32,9 @@ from .words import shuffle_product, term_count
 
 # These bring in scikit-learn or SciPy, so they load on first use.
 _LAZY = {
+    "Recipe": ".models",
+    "SignatureClassifier": ".models",
+    "SignatureRegressor": ".models",
     "SignatureFeatures": ".features.transformer",
     "recover_path": ".inversion",
 }
@@ -39,6 +42,7 @@ _LAZY = {
 if TYPE_CHECKING:
     from .features.transformer import SignatureFeatures
     from .inversion import recover_path
+    from .models import Recipe, SignatureClassifier, SignatureRegressor
 
 __all__ = [
     "AUGMENTATIONS",
@@ -46,8 +50,11 @@ __all__ = [
     "InputError",
     "LimitError",
     "LogSignature",
+    "Recipe",
     "Signature",
+    "SignatureClassifier",
     "SignatureFeatures",
+    "SignatureRegressor",
     "Stream",
     "add_basepoint",
     "add_counts",

@@ -16,6 +16,8 @@ MAX_RECOVERED_TERMS = 250
 MAX_DELAY = 100
 MAX_WINDOWS = 8
 MAX_CLASSES = 200
+# The side of the matrix that a model decomposes: streams for a kernel, else streams or terms.
+MAX_SOLVED = 4_000
 # Pairs of steps, over all pairs of streams, for the untruncated kernel.
 MAX_KERNEL_CELLS = 1_000_000_000
 # For one path followed live, term by term, in the app.

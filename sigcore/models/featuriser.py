@@ -1,0 +1,89 @@
+"""The first stage of a model: from streams, in any units, to signature terms."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ..arrays import Floats
+from ..augment.chain import Step, as_transforms
+from ..errors import InputError
+from ..features import Batches, Streams, as_batches, feature_layout, feature_matrix
+from ..features.matrix import augmented
+from ..progress import Progress, silent
+from ..stream import Stream
+from .recipe import Recipe
+from .table import find_model
+
+# A row of terms for each stream or, for the untruncated kernel, its path. Both index by row.
+Features: TypeAlias = Floats
+
+_SAMPLED_ROWS = 16
+# With this many standard deviations as its unit, a channel's range is about 1, like time's.
+_DEVIATIONS = 3
+_ROUNDING = 1e-12
+# These mean something only in the data's own units, as a user's function may.
+_OWN_UNITS = {"map", "rescale"}
+
+
+class Featuriser:
+    """Learns the training streams' units, and then gives a recipe's terms for any streams.
+
+    Each channel is centred and scaled, and each stream's clock starts at 0. So a basepoint stands
+    at the typical value, and the terms are the same in any units.
+    """
+
+    def __init__(self, training: Streams, recipe: Recipe) -> None:
+        batches = as_batches(training)
+        self.recipe, self.channels = recipe, batches.channels
+        self.centre, self.scale, self.duration = _typical_sizes(batches)
+        steps = as_transforms(recipe.augment)
+        names = {step.name if isinstance(step, Step) else "map" for step in steps}
+        if names & _OWN_UNITS:
+            self.scale = np.ones_like(self.scale)
+        if names & {*_OWN_UNITS, "cumulative-sum"}:  # Increments have a true zero.
+            self.centre = np.zeros_like(self.centre)
+        self.takes_paths = find_model(recipe.model).basis.takes_paths
+        size = (1, 1) if self.takes_paths else (recipe.depth, recipe.windows)
+        self.layout = feature_layout(batches, recipe.augment, *size)
+
+    def __call__(
+        self, streams: Streams, n_jobs: int | None = None, progress: Progress = silent
+    ) -> Features:
+        batches, recipe = as_batches(streams, self.channels), self.recipe
+        if self.takes_paths:
+            paths = augmented(batches.map(self.in_units), recipe.augment).streams()
+            return np.fromiter(paths, object, len(paths))
+        return feature_matrix(
+            batches.map(self.in_units),
+            recipe.augment,
+            recipe.depth,
+            recipe.windows,
+            n_jobs=n_jobs,
+            progress=progress,
+        )[0]
+
+    def in_units(self, stream: Stream) -> Stream:
+        """A stream or a batch as the model sees it, before any augmentation."""
+        values = (stream.values - self.centre) / self.scale
+        if not stream.measured.all():
+            # A channel that was never measured rests at the typical value.
+            values *= stream.measured.any(axis=-2, keepdims=True)
+        times = (stream.times - stream.times[..., :1]) / self.duration
+        return Stream.from_parts(values, times, stream.channels, stream.measured, stream.kinds)
+
+
+def _typical_sizes(batches: Batches) -> tuple[Floats, Floats, float]:
+    """Each channel's centre and scale, and how long a stream lasts."""
+    samples, durations = [], []
+    for _, batch in batches.groups:
+        rows = np.linspace(0, len(batch) - 1, min(len(batch), _SAMPLED_ROWS)).astype(np.intp)
+        known = batch.measured.any(axis=1, keepdims=True)
+        samples.append(np.where(known, batch.values[:, rows], np.nan).reshape(-1, known.shape[-1]))
+        durations.append(batch.times[:, -1] - batch.times[:, 0])
+    cells = np.ma.masked_invalid(np.concatenate(samples))
+    with np.errstate(over="ignore"):
+        centre, spread = cells.mean(axis=0).filled(0), cells.std(axis=0).filled(0)
+    if not np.isfinite(spread).all():
+        raise InputError("Some values are too large to fit. Rescale the channels.")
+    scale = np.where(spread > _ROUNDING * np.abs(centre), _DEVIATIONS * spread, np.abs(centre))
+    return centre, np.where(scale > 0, scale, 1), float(np.concatenate(durations).mean()) or 1.0
