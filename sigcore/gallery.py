@@ -1,0 +1,79 @@
+"""The real data sets that ship with sigcore. assets/gallery/CREDITS.md describes them."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import pandas as pd
+
+from .dataset import Dataset
+from .errors import InputError
+from .stream import Stream
+
+STOCK_WINDOW, STOCK_HORIZON = 20, 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    description: str
+    credit: str
+    target_name: str
+    overlap: int = 0
+    """As `Dataset.overlap`, for a set of windows of one series."""
+
+
+GALLERY = {
+    "bikes": Entry(
+        "Bike hire",
+        "A day's hires, from that day's weather hour by hour.",
+        "Data: Fanaee-T and Gama, UCI, doi:10.24432/C5W894.",
+        "hires",
+    ),
+    "digits": Entry(
+        "Pen digits",
+        "Which digit was written, from 8 points along the stroke.",
+        "Data: Alpaydin and Alimoglu, UCI, doi:10.24432/C5MG6K.",
+        "digit",
+    ),
+    "vowels": Entry(
+        "Japanese vowels",
+        "Which of nine people spoke, from 12 sound coefficients.",
+        "Data: Kudo, Toyama and Shimbo, UCI, doi:10.24432/C5NS47.",
+        "speaker",
+    ),
+    "stocks": Entry(
+        "Stock indices",
+        "The DAX's change over the next 5 days, from 20 days of four indices.",
+        "Data: Erste Bank AG, Vienna, as EuStockMarkets in R's datasets.",
+        "DAX change (%)",
+        overlap=(STOCK_WINDOW + STOCK_HORIZON - 1) // STOCK_HORIZON,
+    ),
+}
+
+
+@cache
+def load(key: str) -> Dataset:
+    """One of the sets in `GALLERY`. Every caller gets the same object, so its arrays are frozen."""
+    if key not in GALLERY:
+        raise InputError(f'The gallery has no "{key}". Choose from {", ".join(GALLERY)}.')
+    entry = GALLERY[key]
+    with (files("sigcore_assets") / "gallery" / f"{key}.parquet").open("rb") as file:
+        table = pd.read_parquet(file)
+    channels = tuple(table.columns.drop(["id", "time", "target", "is_test"], errors="ignore"))
+    values = np.ascontiguousarray(table[list(channels)], np.float64)
+    times, measured = table["time"].to_numpy(np.float64), np.ones(values.shape, np.bool_)
+    for array in (values, times, measured):
+        array.flags.writeable = False
+    firsts = table.drop_duplicates("id")
+    spans = map(slice, firsts.index, [*firsts.index[1:], None])
+    return Dataset(
+        streams=[Stream.from_parts(values[s], times[s], channels, measured[s]) for s in spans],
+        ids=firsts["id"].astype(str).tolist(),
+        targets=firsts["target"].to_numpy(),
+        target_name=entry.target_name,
+        is_test=firsts["is_test"].to_numpy() if "is_test" in firsts else None,
+        sources=[key] * len(firsts) if entry.overlap else None,
+        overlap=entry.overlap,
+    )
