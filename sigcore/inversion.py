@@ -24,7 +24,7 @@ _WEIGHTS = (1e2, 1e3, 1e4, 1e6)
 _EVALUATIONS = 50
 # On a straight line the higher terms have no slope to follow, so the start is bent a little, and
 # more if the search then sticks.
-_BENDS = (0.01, 0.3, 1.0)
+_BENDS = (0.01, 2.0, 5.0)
 _CLOSE_ENOUGH = 1e-3
 
 

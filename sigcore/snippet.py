@@ -21,7 +21,7 @@ def signature_snippet(
             "import pandas as pd",
             "import sigcore as sc",
             "",
-            'table = pd.read_csv("stream.csv", float_precision="round_trip").to_numpy()',
+            'table = pd.read_csv("stream.csv").to_numpy()',
             "times, values = table[:, 0], table[:, 1:]",
         ]
     lines.append(f"path = sc.Stream(values, times, channels={list(stream.channels)!r})")

@@ -121,7 +121,7 @@ def plane_axes(names: Sequence[str], points: Floats) -> dict[str, Any]:
     """Axes for two or three channels, to one scale where that leaves the path readable."""
     axes = {f"{letter}axis": axis(name) for letter, name in zip("xyz", names, strict=False)}
     # Zoom outlasts any change but one of channels.
-    layout: dict[str, Any] = {"uirevision": repr(names)}
+    layout: dict[str, Any] = {"uirevision": escape(names)}
     if len(names) == 3:
         camera = {"eye": {"x": 1.1, "y": -1.8, "z": 0.9}, "center": {"z": -0.15}}
         return layout | {"scene": axes | {"aspectmode": "cube", "camera": camera}}

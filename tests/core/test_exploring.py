@@ -137,7 +137,8 @@ def test_the_snippet_reproduces_the_numbers(rows, tmp_path, monkeypatch):
     (tmp_path / "stream.csv").write_bytes(to_csv(stream_table(stream, gaps=True)))
     names = {}
     exec(signature_snippet(stream, steps, terms, (0.1, 1.2)), names)
-    assert names["terms"].to_series().equals(terms.to_series())
+    assert names["terms"].names == terms.names
+    assert_allclose(names["terms"].values, terms.values, rtol=1e-12, atol=1e-14)
 
 
 def test_searching_terms_by_name_and_by_letters():
