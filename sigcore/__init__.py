@@ -36,10 +36,12 @@ _LAZY = {
     "SignatureClassifier": ".models",
     "SignatureRegressor": ".models",
     "SignatureFeatures": ".features.transformer",
+    "evaluate": ".evaluation",
     "recover_path": ".inversion",
 }
 
 if TYPE_CHECKING:
+    from .evaluation import evaluate
     from .features.transformer import SignatureFeatures
     from .inversion import recover_path
     from .models import Recipe, SignatureClassifier, SignatureRegressor
@@ -64,6 +66,7 @@ __all__ = [
     "between",
     "cubic_spline",
     "cumulative_sum",
+    "evaluate",
     "from_increments",
     "gram_matrix",
     "increments",

@@ -42,7 +42,7 @@ def running_maximum(count: int = 300, rows: int = 30, seed: int = 0) -> Dataset:
     return _dataset(walks, ("x",), walks.max(axis=(1, 2)), "maximum")
 
 
-def ward(count: int = 200, rows: int = 30, seed: int = 0) -> Dataset:
+def ward(count: int = 300, rows: int = 30, seed: int = 0) -> Dataset:
     """Two days of irregular, gappy vital signs. The label says whether hr or temp rose first."""
     noise = _noise(count, rows, 3, seed)
     random = np.random.default_rng([seed, 1])
@@ -50,7 +50,7 @@ def ward(count: int = 200, rows: int = 30, seed: int = 0) -> Dataset:
     streams = []
     for patient in range(count):
         hours = np.sort(random.uniform(0, 48, random.integers(rows // 2 + 1, rows + 1)))
-        onset, wait = random.uniform(8, 26), random.uniform(1.5, 10)
+        onset, wait = random.uniform(5, 33), random.uniform(2, 9)
         onsets = onset + wait * np.array([not hr_first[patient], hr_first[patient], 0])
         risen = 1 / (1 + np.exp((onsets - hours[:, None]) / 1.5))
         resting = random.normal((76, 36.8, 97), (8, 0.25, 1))
@@ -107,7 +107,7 @@ GENERATORS = {
         "Synthetic ward",
         ward,
         "The label is which of hr and temp rises first, so their area should lead.",
-        "",
+        "interpolate-gaps",
         2,
     ),
 }

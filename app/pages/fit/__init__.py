@@ -1,0 +1,52 @@
+"""Fit: do signatures predict the target, and why?"""
+
+import streamlit as st
+
+from ...text import refusals_shown
+from . import curves, export, headline, kernel, predict, recipes, score, streams, terms, toolbar
+from .settings import AUTO, SETTINGS, TAB
+from .source import choose_data
+from .study import study_of
+
+TABS = {
+    "score": score.render,
+    "recipes": recipes.render,
+    "terms": terms.render,
+    "streams": streams.render,
+    "curves": curves.render,
+    "kernel": kernel.render,
+    "predict": predict.render,
+    "export": export.render,
+}
+
+
+def render() -> None:
+    SETTINGS.load()
+    source = choose_data()
+    if source is None:
+        return
+    penalty_place = toolbar.choose_recipe()
+    study = study_of(source)
+    with penalty_place:
+        toolbar.choose_penalty(study.result)
+    answer, details = st.columns([5, 11], gap="medium")
+    with answer:
+        headline.render(study)
+    with details, refusals_shown():
+        TABS[_choose_tab()](study)
+
+
+def _choose_tab() -> str:
+    tabs = [name for name in TABS if AUTO.value or name != "recipes"]
+    if TAB.value not in tabs:
+        TAB.set(TAB.default)
+    st.segmented_control(
+        "View",
+        tabs,
+        format_func=str.capitalize,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **TAB.bind(),
+    )
+    return TAB.value

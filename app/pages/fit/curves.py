@@ -1,0 +1,43 @@
+"""The Curves tab: the held-out score against depth, penalty and training size."""
+
+import streamlit as st
+
+from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
+from sigcore.plots.fit_scores import curve_figure
+
+from ...components.chart import chart
+from ...state import remember
+from .settings import CURVE
+from .study import Study
+
+_TITLES = {"depth": "Depth", "penalty": "Penalty", "size": "Training streams"}
+_ADVICE = {
+    "depth": "Deeper terms help until there are too many for the data.",
+    "penalty": "One fit gives this whole curve. A penalty picked from it flatters the score.",
+    "size": "If the curve has not levelled off, more streams would help.",
+}
+
+
+def render(study: Study) -> None:
+    st.segmented_control(
+        "Against",
+        list(_TITLES),
+        format_func=_TITLES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        size="small",
+        **CURVE.bind(),
+    )
+    task, fit, recipe, against = study.task, study.result.fit, study.result.recipe, CURVE.value
+    if against == "depth":
+        curve, current = study.heavy("fit depths", depth_curve, fit), float(recipe.depth)
+    elif against == "size":
+        curve = study.heavy("fit sizes", size_curve, fit)
+        current = max(curve)
+    else:
+        curve = remember("fit penalties", fit, lambda: penalty_curve(task, fit))
+        current = float(recipe.penalty)
+    title = _TITLES[against].lower()
+    figure = curve_figure.spec(title, curve, current, log=against != "depth")
+    chart(figure, "fit-curve", height=390, label=f"Score against {title}")
+    st.caption(f"The band is the 95% interval. {_ADVICE[against]}")

@@ -1,0 +1,28 @@
+"""The Export tab: features, predictions, and a script that reproduces the score."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from sigcore.evaluation.script import evaluation_script
+from sigcore.export import to_csv
+
+from .study import Study
+
+
+def render(study: Study) -> None:
+    result = study.result
+    script = evaluation_script(result, study.source.loading)
+    with st.container(horizontal=True):
+        download("Script", "fit.py", lambda: script)
+        download("Held-out predictions", "predictions.csv", lambda: to_csv(result.held_out()))
+        download("Features", "features.csv", lambda: to_csv(result.features()))
+    st.code(script, wrap_lines=True)
+    place = "" if study.source.public else " Run it in the folder that holds your file."
+    st.caption(
+        f"The script prints the score on this page.{place} Features are in the data's units."
+    )
+
+
+def download(label: str, name: str, contents: Callable[[], str | bytes]) -> None:
+    st.download_button(label, contents, name, icon=":material/download:", on_click="ignore")

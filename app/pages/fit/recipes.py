@@ -1,0 +1,35 @@
+"""The Recipes tab: the leaderboard of the automatic search."""
+
+import streamlit as st
+
+from sigcore.models import Recipe
+
+from .settings import adopt
+from .study import Study
+
+
+def render(study: Study) -> None:
+    board = study.result.fit.model.leaderboard_
+    selected = st.dataframe(
+        board,
+        height=390,
+        row_height=30,
+        hide_index=True,
+        column_config={
+            "penalty": st.column_config.NumberColumn(format="%.2g"),
+            "error": st.column_config.NumberColumn(format="%.4f"),
+        },
+        key="fit-leaderboard",
+        on_select="rerun",
+        selection_mode="single-row",
+    ).selection.rows
+    row = board.iloc[selected[0] if selected and selected[0] < len(board) else 0]
+    chosen = Recipe(row["augment"], int(row["depth"]), int(row["windows"]), row["model"])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Edit the {'selected' if selected else 'best'} recipe"
+        st.button(label, icon=":material/edit:", on_click=adopt, args=(chosen,))
+        st.caption(
+            "Error is measured within the training streams, and 1 is a blind guess. The score is "
+            "for the average of the recipes in use. One picked by hand can look a little too good.",
+            width="stretch",
+        )

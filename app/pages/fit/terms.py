@@ -1,0 +1,55 @@
+"""The Terms tab: which terms matter, and each class's expected signature."""
+
+import streamlit as st
+
+from sigcore.evaluation import Evaluation
+from sigcore.evaluation.explaining import important_terms
+from sigcore.plots.fit_reasons import expected_figure, terms_figure
+
+from ...components.chart import chart
+from ...state import remember
+from .settings import TERMS_VIEW
+from .study import Study
+
+_SHOWN = 9
+_HEIGHT = 390
+_VIEWS = {"effects": "Terms that matter", "expected": "Expected signatures"}
+
+
+def render(study: Study) -> None:
+    view = st.segmented_control(
+        "Show",
+        list(_VIEWS),
+        format_func=_VIEWS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        size="small",
+        **TERMS_VIEW.bind(),
+    )
+    if view == "expected":
+        space = study.space()
+        figure = remember("fit expected", space, lambda: expected_figure.spec(study.task, space))
+        chart(figure, "fit-expected", height=_HEIGHT, label=_VIEWS["expected"])
+        st.caption(
+            "Each group's mean signature, on standardised paths, in the terms where the groups "
+            "differ most. Green is above the overall mean, and red below."
+        )
+        return
+    linear = study.explainable()
+    table = study.heavy("fit terms", important_terms, linear.fit, _SHOWN)[linear.place]
+    if table.empty:
+        st.info("This model uses no term. Lower the penalty, or add augmentations.")
+        return
+    chart(
+        terms_figure.spec(study.task, table), "fit-terms", height=_HEIGHT, label=_VIEWS["effects"]
+    )
+    st.caption(
+        f"{stand_in_note(study, linear)} Lines are 95% intervals. On the right is the share of "
+        "folds whose streams push the same way. An area combines S(a,b) and S(b,a)."
+    )
+
+
+def stand_in_note(study: Study, linear: Evaluation) -> str:
+    if linear is study.result:
+        return ""
+    return f"This model is not one weighted sum, so ridge stands in here, with {linear.score}."

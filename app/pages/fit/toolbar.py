@@ -1,0 +1,69 @@
+"""The second row of the page: the recipe."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from sigcore.evaluation import Evaluation
+from sigcore.models import MODELS
+
+from ...controls.chain import chain_control
+from ...settings import controlled
+from . import settings
+from .settings import AUGMENT, AUTO, DEPTH, MAX_DEPTH, MAX_WINDOWS, MODEL, PENALTY, WINDOWS
+
+
+def choose_recipe() -> DeltaGenerator:
+    """Show the controls, and give the place for the penalty, which has to wait for the fit."""
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="fit-toolbar")
+    if AUTO.value:
+        row.caption(
+            "Augmentations, depth, windows, model and penalty are chosen from the training "
+            "streams alone, afresh in each fold. So the score still comes from unseen streams."
+        )
+        return row
+    recipe = settings.recipe()
+    whole = MODELS[recipe.model].basis.takes_paths
+    with row:
+        chain_control("fit-chain", settings.steps(recipe), AUGMENT.set)
+        depth = controlled(DEPTH.key, recipe.depth, DEPTH.set)
+        st.slider("Depth", 1, MAX_DEPTH, width=130, disabled=whole, **depth)
+        st.slider(
+            "Windows",
+            1,
+            MAX_WINDOWS,
+            width=110,
+            disabled=whole,
+            help="1 is the whole stream. 2 adds its halves, 3 its quarters, and so on.",
+            **controlled(WINDOWS.key, recipe.windows, WINDOWS.set),
+        )
+        st.selectbox(
+            "Model",
+            list(MODELS),
+            format_func=lambda name: MODELS[name].label,
+            help=MODELS[recipe.model].summary,
+            width=170,
+            **MODEL.bind(then=lambda: PENALTY.set(None)),
+        )
+    return row.container(horizontal=True, vertical_alignment="bottom", width=240, gap="xsmall")
+
+
+def choose_penalty(result: Evaluation) -> None:
+    if result.fit.path is None or len(result.fit.path) == 1:
+        return
+    penalties = result.fit.model.head_.penalties.tolist()
+    # Each model has its own path, so each gets its own slider.
+    key = f"{PENALTY.key}-{result.recipe.model}"
+    st.select_slider(
+        "Penalty",
+        penalties,
+        format_func="{:.2g}".format,
+        **controlled(key, penalties[result.place], PENALTY.set),
+    )
+    st.button(
+        "Auto",
+        key="fit-auto-penalty",
+        type="tertiary",
+        disabled=result.at is None,
+        help="Let each fold choose its penalty from its own training streams.",
+        on_click=lambda: PENALTY.set(None),
+    )

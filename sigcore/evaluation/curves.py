@@ -1,0 +1,72 @@
+"""How the held-out score changes with depth, with training size, and with nothing to learn."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from ..errors import InputError
+from ..limits import deepest
+from ..models import Recipe
+from ..progress import Progress, silent
+from .fitting import Fit, Wishes, held_out_outputs, report_stage
+from .scores import Score, score
+from .task import Task
+
+Curve: TypeAlias = dict[float, Score]
+
+# Depths beyond the current one are tried while they stay this cheap.
+_MOST_EXTRA_TERMS = 2_000
+_TRAINING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+
+
+def depth_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
+    """The score at each depth, each with its own best penalty."""
+    recipe, layout = _untuned(fit), fit.model.featuriser_.layout
+    if fit.model.featuriser_.takes_paths:
+        raise InputError("The signature kernel uses every depth at once. Choose another model.")
+    affordable = deepest(len(layout.channels), _MOST_EXTRA_TERMS // layout.window_count)
+    last = max(recipe.depth, min(max(recipe.depth + 1, 5), affordable))
+    curve: Curve = {}
+    for depth in range(1, last + 1):
+        report = partial(report_stage, progress, depth - 1, last, f"Depth {depth}")
+        outputs = held_out_outputs(task, replace(recipe, depth=depth).parameters, report)
+        curve[depth] = score(task, outputs)
+    return curve
+
+
+def size_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
+    """The score on the same held-out streams, by the number of streams trained on."""
+    luck, curve = np.random.default_rng(0).random(len(task.ids)), {}
+    for n, share in enumerate(_TRAINING_SHARES):
+        folds = [
+            (np.sort(train[luck[train].argsort()[: max(round(share * len(train)), 1)]]), test)
+            for train, test in task.split.folds
+        ]
+        size = len(folds[0][0])
+        smaller = replace(task, split=replace(task.split, folds=folds))
+        report = partial(report_stage, progress, n, len(_TRAINING_SHARES), f"{size:,} streams")
+        with suppress(InputError):  # too few streams to fit, which leaves no point to draw
+            outputs = held_out_outputs(smaller, _untuned(fit).parameters, report)
+            curve[float(size)] = score(task, outputs)
+    return curve
+
+
+def penalty_curve(task: Task, fit: Fit) -> Curve:
+    """The score at each penalty. It is read from the one fit."""
+    if fit.path is None or len(fit.path) == 1:
+        raise InputError("This fit has no path of penalties. Choose one model, such as ridge.")
+    penalties = fit.model.head_.penalties.tolist()
+    return {at: score(task, outputs) for at, outputs in zip(penalties, fit.path, strict=True)}
+
+
+def shuffled_score(task: Task, wishes: Wishes, progress: Progress = silent) -> Score:
+    """The score with the targets shuffled. Anything better than a blind guess is a leak."""
+    shuffled = task.shuffled()
+    return score(shuffled, held_out_outputs(shuffled, wishes, progress))
+
+
+def _untuned(fit: Fit) -> Recipe:
+    return replace(fit.model.recipe_, penalty="auto")

@@ -1,0 +1,101 @@
+"""Fitting the estimators fold by fold, so that every choice they make sees training data only."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..features import Streams
+from ..models import SignatureClassifier, SignatureRegressor
+from ..progress import Progress, silent
+from .task import Task
+
+Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
+# The estimators' parameters. Any that is left out is "auto".
+Wishes: TypeAlias = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    wishes: Wishes
+    model: Estimator
+    """Fitted to all the training streams."""
+    fold_models: list[Estimator]
+    """The model of each fold, kept only if it is linear and so can be explained."""
+    outputs: Floats
+    """For each held-out stream, the quantity or the probability of each class."""
+    path: Floats | None
+    """The same at each penalty, if nothing else was left to choose."""
+
+    @property
+    def is_linear(self) -> bool:
+        return bool(self.fold_models)
+
+
+def fit_task(task: Task, wishes: Wishes, progress: Progress = silent) -> Fit:
+    """Predict each held-out stream, and fit a final model."""
+    folds = task.split.folds
+    fixed = all(
+        wishes.get(name, "auto") != "auto" for name in ("augment", "depth", "windows", "model")
+    )
+    stages = len(folds) + (len(folds) > 1)
+    models, outputs, paths = [], [], []
+    for n, (train, test) in enumerate(folds):
+        name = f"Fold {n + 1} of {len(folds)}" if stages > 1 else ""
+        report = partial(report_stage, progress, n, stages, name)
+        model, held_out = train_model(task, train, wishes, report), task.streams.take(test)
+        if fixed:
+            path = model.head_.predict_path(model.featuriser_(held_out))
+            paths.append(_for_every_class(task, model, path))
+            outputs.append(paths[-1][model.head_.best])
+            models += [model] if model.head_.model.is_linear else []
+        else:
+            outputs.append(outputs_of(task, model, held_out))
+    if len(folds) > 1:
+        report = partial(report_stage, progress, len(folds), stages, "Final model")
+        model = train_model(task, task.split.training, wishes, report)
+    whole_path = np.concatenate(paths, axis=1) if paths else None
+    return Fit(dict(wishes), model, models, np.concatenate(outputs), whole_path)
+
+
+def held_out_outputs(task: Task, wishes: Wishes, progress: Progress = silent) -> Floats:
+    """`fit_task(...).outputs`, without the work that only the rest needs."""
+    outputs, folds = [], task.split.folds
+    for n, (train, test) in enumerate(folds):
+        model = train_model(task, train, wishes, partial(report_stage, progress, n, len(folds), ""))
+        outputs.append(outputs_of(task, model, task.streams.take(test)))
+    return np.concatenate(outputs)
+
+
+def train_model(task: Task, rows: Indices, wishes: Wishes, progress: Progress) -> Estimator:
+    model: Estimator = (SignatureClassifier if task.classes else SignatureRegressor)(**wishes)
+    streams = task.streams.take(rows)
+    return model.fit(streams, task.targets[rows], **task.related(rows), progress=progress)
+
+
+def outputs_of(task: Task, model: Estimator, streams: Streams, at: int | None = None) -> Floats:
+    """A model's answers, at its own penalty or at the one in place `at` of its path."""
+    if at is not None:
+        outputs = model.head_.predict(model.featuriser_(streams), at)
+    else:
+        outputs = model.predict_proba(streams) if task.classes else model.predict(streams)
+    return _for_every_class(task, model, outputs)
+
+
+def report_stage(
+    progress: Progress, stage: int, stages: int, name: str, share: float, activity: str
+) -> None:
+    """Report one stage's progress as part of the whole."""
+    progress((stage + share) / stages, f"{name}: {activity}" if name else activity)
+
+
+def _for_every_class(task: Task, model: Estimator, outputs: Floats) -> Floats:
+    """A class that the model never saw has no chance."""
+    if not task.classes:
+        return outputs
+    chances = np.zeros((*outputs.shape[:-1], len(task.classes)))
+    chances[..., model.classes_] = outputs
+    return chances

@@ -1,0 +1,24 @@
+"""A look at a kernel's Gram matrix."""
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..models import MODELS, Featuriser, Recipe
+from ..progress import Progress, silent
+from .task import Task
+
+KERNELS = [name for name in MODELS if name.endswith("-kernel")]
+
+_MOST_SHOWN = 80
+
+
+def gram_sample(task: Task, recipe: Recipe, progress: Progress = silent) -> tuple[Indices, Floats]:
+    """Some training streams in order of their target, and the kernel between them as cosines."""
+    rows = task.split.training
+    rows = rows[np.argsort(task.targets[rows], kind="stable")]
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_SHOWN)).astype(np.intp)]
+    streams = task.streams.take(rows)
+    featuriser = Featuriser(streams, recipe)
+    gram = MODELS[recipe.model].basis().learn(featuriser(streams), featuriser.layout, progress)
+    sizes = np.sqrt(gram.diagonal())
+    return rows, gram / sizes / sizes[:, None]

@@ -1,0 +1,184 @@
+"""One evaluation: the score, the baselines, the verdict, and what can be asked next."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..augment.chain import Chain
+from ..dataset import Dataset
+from ..errors import InputError
+from ..features import Streams, as_batches, feature_matrix
+from ..models import Recipe
+from ..progress import Progress, silent
+from .baselines import baseline_scores
+from .curves import shuffled_score
+from .explaining import important_terms
+from .fitting import Fit, Wishes, fit_task, outputs_of, report_stage
+from .scores import Score, score
+from .space import Space, signature_space
+from .task import Kind, Task, cut_off, prepare
+from .verdict import Verdict, judge
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    task: Task
+    fit: Fit
+    baselines: dict[str, Score]
+    at: int | None = None
+    """A place on the path of penalties, in place of the one that each fold chose."""
+
+    @property
+    def outputs(self) -> Floats:
+        return (
+            self.fit.outputs if self.at is None or self.fit.path is None else self.fit.path[self.at]
+        )
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.task, self.outputs)
+
+    @cached_property
+    def other_score(self) -> Score:
+        """R² beside RMSE, or whichever of accuracy and AUC does not lead."""
+        return score(self.task, self.outputs, self.task.metrics[1])
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.score, self.baselines, self.task.target_name)
+
+    @property
+    def place(self) -> int:
+        """Where the final model's penalty stands on its path."""
+        return self.fit.model.head_.best if self.at is None else self.at
+
+    @property
+    def recipe(self) -> Recipe:
+        """The final model's recipe, or the best of those that it averages."""
+        recipe, penalties = self.fit.model.recipe_, self.fit.model.head_.penalties
+        return replace(recipe, penalty=float(penalties[self.place]))
+
+    def at_penalty(self, penalty: float) -> "Evaluation":
+        """The same fit at the nearest penalty on its path. Nothing is fitted again."""
+        if self.fit.path is None or not penalty > 0:
+            raise InputError("Give a penalty above 0, and fix augment, depth, windows and model.")
+        ratios = self.fit.model.head_.penalties / penalty
+        return replace(self, at=int(np.argmin(np.abs(ratios - 1) / (ratios + 1))))
+
+    def held_out(self) -> pd.DataFrame:
+        """Each held-out stream, with its actual target and its prediction."""
+        task, rows = self.task, self.task.split.held_out
+        known = {"id": np.array(task.ids, object)[rows], "actual": task.named(task.targets[rows])}
+        return (
+            pd.DataFrame(known | self._answers(self.outputs))
+            .iloc[rows.argsort()]
+            .reset_index(drop=True)
+        )
+
+    def features(self) -> pd.DataFrame:
+        """The recipe's terms for every stream after the cut-off, in the data's own units."""
+        recipe = self.recipe
+        terms, layout = feature_matrix(
+            self.task.streams, recipe.augment, recipe.depth, recipe.windows
+        )
+        table = pd.DataFrame(terms, columns=layout.names)
+        table.insert(0, "id", self.task.ids, allow_duplicates=True)
+        return table
+
+    def predict(self, streams: Streams, progress: Progress = silent) -> pd.DataFrame:
+        """The final model's answers for new streams, cut off as the training streams were.
+
+        `novelty` is the Mahalanobis distance to the nearest training signature, on a scale where
+        99 in 100 ordinary streams stay under 1. Past that, a stream is `unfamiliar`.
+        """
+        new = as_batches(streams, self.task.streams.channels)
+        new = as_batches(cut_off(new.streams(), self.task.cutoff))
+        ids = streams.ids if isinstance(streams, Dataset) else np.arange(1, len(new) + 1)
+        progress(0, "Predicting")
+        answers = self._answers(outputs_of(self.task, self.fit.model, new, self.at))
+        progress(0.5, "Looking for unfamiliar streams")
+        novelty = self.space.nearest(new)[1][:, 0]
+        return pd.DataFrame({"id": ids, **answers, "novelty": novelty, "unfamiliar": novelty > 1})
+
+    @cached_property
+    def space(self) -> Space:
+        return signature_space(self.task, self.recipe.augment)
+
+    def terms(self, most: int = 20) -> pd.DataFrame:
+        """The terms that matter, to this model if it is linear and otherwise to `stand_in`."""
+        linear = (
+            self
+            if self.fit.is_linear
+            else Evaluation(self.task, fit_task(self.task, self.stand_in), {})
+        )
+        return important_terms(self.task, linear.fit, most)[linear.place]
+
+    @property
+    def stand_in(self) -> Wishes:
+        """Ridge on the terms that were asked for, with plain defaults for any left to "auto"."""
+        asked = {name: wish for name, wish in self.fit.wishes.items() if wish != "auto"}
+        return Recipe().parameters | asked | {"model": "ridge", "penalty": "auto"}
+
+    def shuffled(self, progress: Progress = silent) -> Score:
+        """The score of the same procedure on shuffled targets, which should be no good."""
+        return shuffled_score(self.task, self.fit.wishes, progress)
+
+    def __repr__(self) -> str:
+        width = max(map(len, self.baselines))
+        scores = {"signatures": self.score} | self.baselines
+        return "\n".join(
+            [
+                str(self.verdict),
+                "",
+                f"Held out by {self.task.split.description}: {len(self.outputs):,} streams",
+                *(f"  {name:{width}}  {result}" for name, result in scores.items()),
+                f"Also: {self.other_score}",
+                f"Recipe: {self.recipe}",
+            ]
+        )
+
+    def _answers(self, outputs: Floats) -> dict[str, Any]:
+        if not self.task.classes:
+            return {"predicted": outputs}
+        chances = {f"P({name})": outputs[:, n] for n, name in enumerate(self.task.classes)}
+        return {"predicted": self.task.named(outputs.argmax(axis=1)), **chances}
+
+
+def evaluate(
+    data: Dataset,
+    *,
+    depth: int | str = "auto",
+    augment: Chain = "auto",
+    windows: int | str = "auto",
+    model: str = "auto",
+    penalty: float | str = "auto",
+    kind: Kind | None = None,
+    cutoff: float | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Say whether signatures predict the data's target, by held-out scores against baselines.
+
+    The first five options are the estimators'. `kind` is "classes" or "quantity", and is inferred
+    by default. `cutoff` keeps that much time from the start of each stream. `seed` deals the folds.
+
+    >>> from sigcore.generators import signed_area
+    >>> evaluate(signed_area(), augment="", depth=2, windows=1, model="ridge").verdict.answer
+    'yes'
+    """
+    task = prepare(data, kind=kind, cutoff=cutoff, seed=seed)
+    wishes: dict[str, Any] = {
+        "augment": augment,
+        "depth": depth,
+        "windows": windows,
+        "model": model,
+    }
+    wishes |= {"penalty": penalty, "n_jobs": n_jobs}
+    fit = fit_task(task, wishes, lambda share, activity: progress(0.9 * share, activity))
+    baselines = baseline_scores(task, not fit.is_linear, partial(report_stage, progress, 9, 10, ""))
+    return Evaluation(task, fit, baselines)

@@ -1,0 +1,116 @@
+"""Held-out scores with 95% intervals.
+
+Every metric here is a mean over streams, or a function of one. So each stream's pull on the score
+gives its standard error, and that of the gap between two models, with no resampling.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..arrays import Flags, Floats, Indices
+from .task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    metric: str
+    value: float
+    low: float
+    high: float
+    merit: float = field(repr=False)
+    """The mean behind the score, signed so that more is better."""
+    pulls: Floats = field(repr=False)
+    """How far each independent unit moves `merit`."""
+
+    def beats(self, other: "Score") -> bool:
+        """Whether the 95% interval of the gap between two scores on one split is above zero."""
+        return self.merit - other.merit > _margin(self.pulls - other.pulls)
+
+    def __str__(self) -> str:
+        return f"{self.metric} {shown(self.value)} (95% interval {self.interval})"
+
+    @property
+    def interval(self) -> str:
+        return f"{shown(self.low)} to {shown(self.high)}"
+
+
+def shown(number: float) -> str:
+    """A score or a prediction, with as many digits as are worth reading."""
+    size = abs(number)
+    text = f"{number:,.0f}" if 100 <= size < 1e9 else f"{number:.3f}" if 0.1 <= size < 10 else ""
+    return (text or f"{number:.3g}").replace("-", "−")
+
+
+def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
+    """Score the held-out predictions: (streams,) for a quantity, or (streams, classes)."""
+    metric, rows = metric or task.metrics[0], task.split.held_out
+    actual = task.targets[rows]
+    units = np.unique(task.split.units[rows], return_inverse=True)[1]
+    if metric == "AUC":
+        value, pulls = _auc(actual, outputs)
+        count = min(np.unique(actual, return_counts=True)[1].min(), units.max() + 1)
+    else:
+        each = outputs.argmax(axis=1) == actual if task.classes else -((outputs - actual) ** 2)
+        value, count = float(each.mean()), units.max() + 1
+        pulls = (each - value) / len(rows)
+    pulls = np.asarray(np.bincount(units, pulls), np.float64)
+    margin = _margin(pulls)
+    if task.classes:
+        return Score(metric, value, *_wilson(value, margin, count), value, pulls)
+    # Squared errors are skewed, so their interval is symmetric on a log scale.
+    stretch = math.exp(min(margin / -value, 50)) if value else 1
+    errors = -value * np.array([1, 1 / stretch, stretch])
+    if metric == "RMSE":
+        middle, low, high = np.sqrt(np.abs(errors)).tolist()
+    else:
+        middle, high, low = (1 - errors / (actual.var() or np.nan)).tolist()
+    return Score(metric, middle, low, high, value, pulls)
+
+
+def roc_curve(positive: Flags, outputs: Floats) -> Floats:
+    """Up to 200 points (false positive rate, true positive rate) for one class against the rest."""
+    levels = np.quantile(outputs, np.linspace(1, 0, 199), method="nearest")
+    sides = [np.sort(outputs[positive == side]) for side in (0, 1)]
+    rates = [1 - np.searchsorted(side, [np.inf, *levels]) / max(len(side), 1) for side in sides]
+    return np.column_stack(rates)
+
+
+def _auc(actual: Indices, outputs: Floats) -> tuple[float, Floats]:
+    """The mean AUC of each class against the rest, with DeLong's pull for each stream."""
+    present, pulls, areas = np.unique(actual), np.zeros(len(actual)), []
+    if len(present) == 1:
+        return math.nan, pulls
+    for number in present:
+        inside = actual == number
+        ours, rest = outputs[inside, number], outputs[~inside, number]
+        wins, losses = _share_below(ours, rest), 1 - _share_below(rest, ours)
+        areas.append(wins.mean())
+        pulls[inside] += (wins - areas[-1]) / len(ours)
+        pulls[~inside] += (losses - areas[-1]) / len(rest)
+    return float(np.mean(areas)), pulls / len(present)
+
+
+def _share_below(values: Floats, others: Floats) -> Floats:
+    others = np.sort(others)
+    ranks = np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")
+    return ranks / (2 * len(others))
+
+
+def _margin(pulls: Floats) -> float:
+    count = len(pulls)
+    if count < 2:
+        return math.inf
+    return float(stdtrit(count - 1, 0.975) * math.hypot(*pulls) * math.sqrt(count / (count - 1)))
+
+
+def _wilson(share: float, margin: float, count: int) -> tuple[float, float]:
+    """An interval that stays within 0 to 1, and has width even when every stream is right."""
+    spread = share * (1 - share)
+    if margin == math.inf:
+        return 0.0, 1.0
+    weight = margin**2 / spread if spread > 0 and margin > 0 else 1.96**2 / count
+    centre, reach = share + weight / 2, math.sqrt(weight * spread + weight**2 / 4)
+    return max((centre - reach) / (1 + weight), 0.0), min((centre + reach) / (1 + weight), 1.0)

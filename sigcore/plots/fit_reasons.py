@@ -1,0 +1,213 @@
+"""Figures of why a model answers as it does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Indices
+from ..evaluation.explaining import Contributions
+from ..evaluation.scores import shown
+from ..evaluation.space import Space
+from ..evaluation.task import Task
+from .fit_scores import SHADES, stream_points, thinned
+from .paths import line
+from .style import (
+    ACCENT,
+    DIVERGING,
+    MUTED,
+    NEGATIVE,
+    PALETTE,
+    POSITIVE,
+    FigureBuilder,
+    Spec,
+    axis,
+    colour,
+    escape,
+    spec,
+)
+
+_MOST_EXPECTED = 14
+_LABEL_WIDTH = 60
+_LOW_TO_HIGH = [[0, PALETTE[0]], [1, PALETTE[1]]]
+
+
+@FigureBuilder
+def terms_figure(task: Task, table: pd.DataFrame) -> Spec:
+    """The effect of each term, with its interval. Unstable terms are pale."""
+    effects = table["effect"].to_numpy()
+    labels = [
+        f"<b>{_label(name)}</b><br>{_label(meaning)} → {_label(direction)}"
+        for name, meaning, direction in table[["term", "meaning", "points to"]].to_numpy()
+    ]
+    rows = np.arange(len(table))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": effects,
+        "y": rows,
+        "marker": {"color": ACCENT, "opacity": 0.25 + 0.65 * table["stability"].to_numpy()},
+        "hoverinfo": "x",
+    }
+    ranges = np.stack([table["low"], table["high"], np.full(len(rows), np.nan)], axis=1).ravel()
+    whiskers = line(np.column_stack([ranges, np.repeat(rows, 3)]), "", MUTED, width=2)
+    stability = [
+        {"text": f"{share:.0%} of folds", "y": row, "x": 1, "xref": "paper", "xanchor": "left"}
+        for row, share in enumerate(table["stability"])
+    ]
+    return spec(
+        [bars, whiskers | {"hoverinfo": "skip"}],
+        xaxis=axis(f"typical effect on {'the log odds' if task.classes else task.target_name}"),
+        yaxis=_listed(labels),
+        annotations=[note | {"showarrow": False} for note in stability],
+        margin={"l": 8, "r": 96, "t": 4, "b": 8},
+        bargap=0.45,
+        showlegend=False,
+    )
+
+
+@FigureBuilder
+def contributions_figure(contributions: Contributions) -> Spec:
+    """What each term adds to one prediction."""
+    parts = contributions.parts.to_numpy()
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": parts,
+        "y": np.arange(len(parts)),
+        "marker": {"color": np.where(parts < 0, NEGATIVE, POSITIVE)},
+        "hoverinfo": "x",
+    }
+    title = f"adds to {contributions.towards}, from {shown(contributions.start)}"
+    down = _listed([_label(name) for name in contributions.parts.index])
+    return spec([bars], xaxis=axis(title), yaxis=down, margin={"l": 8, "r": 8, "t": 4, "b": 8})
+
+
+@FigureBuilder
+def expected_figure(task: Task, space: Space) -> Spec:
+    """Each class's mean signature, in the terms where the classes differ most."""
+    terms = space.contrasts.std().nlargest(_MOST_EXPECTED).index
+    means = space.expected[terms].to_numpy().T
+    heatmap = {
+        "type": "heatmap",
+        "x": [escape(name) for name in space.expected.index],
+        "z": space.contrasts[terms].to_numpy().T.round(3),
+        "text": [[f"{mean:.2g}" for mean in row] for row in means],
+        "texttemplate": "%{text}" if len(space.expected) <= 12 else "",
+        "textfont": {"color": "inherit"},
+        "hoverinfo": "x+text",
+        "colorscale": DIVERGING,
+        "zmid": 0,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    across = axis(task.target_name, type="category", showgrid=False)
+    return spec([heatmap], xaxis=across, yaxis=_listed([_label(name) for name in terms]))
+
+
+@FigureBuilder
+def map_figure(task: Task, space: Space, chosen: int | None = None) -> Spec:
+    """The held-out streams in the plane that spreads their signatures most, coloured by target."""
+    rows = task.split.held_out[thinned(len(task.split.held_out))]
+    targets, (x, y) = task.targets[rows], space.map[:, [0, -1]].T
+    if task.classes:
+        members = [(n, rows[targets == n]) for n in np.unique(targets)]
+        traces = [
+            stream_points(x[some], y[some], some, task, color=colour(n), symbol=n % 5)
+            | {"name": escape(task.classes[n])}
+            for n, some in members
+        ]
+    else:
+        bar = {
+            "thickness": 8,
+            "outlinewidth": 0,
+            "title": axis(task.target_name)["title"] | {"side": "right"},
+        }
+        shading = {"color": targets, "colorscale": _LOW_TO_HIGH, "colorbar": bar}
+        traces = [stream_points(x[rows], y[rows], rows, task, **shading)]
+    if chosen is not None:
+        ring = {"symbol": "circle-open", "size": 18, "color": NEGATIVE, "line": {"width": 3}}
+        one = np.array([chosen])
+        traces.append(
+            stream_points(x[one], y[one], one, task, **ring, opacity=1) | {"showlegend": False}
+        )
+    across, up = (
+        axis(f"{share:.0%} of the variance", showticklabels=False)
+        for share in space.shares[[0, -1]]
+    )
+    legend = 0 < len(task.classes) <= len(PALETTE)
+    return spec(traces, xaxis=across, yaxis=up, showlegend=legend, uirevision=id(space))
+
+
+@FigureBuilder
+def gram_figure(task: Task, rows: Indices, gram: Floats) -> Spec:
+    """A Gram matrix of streams in order of their target. Blocks mean that like goes with like."""
+    targets = task.targets[rows]
+    if task.classes:
+        places = [np.flatnonzero(targets == n).mean() for n in np.unique(targets)]
+        names = [escape(task.classes[n]) for n in np.unique(targets)]
+    else:
+        places = np.linspace(0, len(rows) - 1, 5).round().tolist()
+        names = [shown(targets[int(place)]) for place in places]
+    heatmap = {
+        "type": "heatmap",
+        "z": gram.round(3),
+        "colorscale": SHADES,
+        "colorbar": {"thickness": 8, "outlinewidth": 0},
+        "hoverinfo": "z",
+    }
+    ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "zeroline": False}
+    side = axis(task.target_name, constrain="domain", **ticks)
+    return spec([heatmap], xaxis=side, yaxis=side | {"autorange": "reversed", "scaleanchor": "x"})
+
+
+@FigureBuilder
+def drawing_figure(task: Task, chances: Floats, drawn: Floats, nearest: Indices) -> Spec:
+    """The probability of each class, above a drawing's points and its nearest training streams."""
+    bars = {
+        "type": "bar",
+        "x": [escape(name) for name in task.classes],
+        "y": chances,
+        "marker": {"color": np.where(chances == chances.max(), ACCENT, MUTED)},
+        "hoverinfo": "y",
+    }
+    streams = task.streams.take(nearest).streams()
+    shapes = [drawn, *(stream.values for stream in streams)]
+    traces = [
+        line(points * (0.006, 0.01) + (n - 0.3, 0), "", MUTED if n else ACCENT, width=2)
+        | {
+            "mode": "lines+markers",
+            "marker": {"size": 4},
+            "xaxis": "x2",
+            "yaxis": "y2",
+            "hoverinfo": "skip",
+        }
+        for n, points in enumerate(shapes)
+    ]
+    labels = ["yours", *map(escape, task.named(task.targets[nearest]))]
+    bare = {"showgrid": False, "zeroline": False, "fixedrange": True}
+    places = {"tickvals": list(range(len(labels))), "range": [-0.5, len(labels) - 0.5]}
+    return spec(
+        [bars, *traces],
+        xaxis={"type": "category", "fixedrange": True},
+        yaxis=axis("probability", range=[0, 1], domain=[0.4, 1], tickformat=".0%", fixedrange=True),
+        xaxis2=axis("and the nearest in training", anchor="y2", ticktext=labels, **places, **bare),
+        yaxis2={"domain": [0, 0.22], "range": [-0.1, 1.1], "showticklabels": False, **bare},
+        showlegend=False,
+    )
+
+
+def _label(text: str) -> str:
+    return escape(text if len(text) <= _LABEL_WIDTH else text[: _LABEL_WIDTH - 1] + "…")
+
+
+def _listed(labels: Sequence[str]) -> dict[str, object]:
+    """An axis that lists rows from the top down."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 6}
+    return ticks | {
+        "autorange": "reversed",
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }

@@ -1,0 +1,160 @@
+"""Figures of how well a fit did. A point that stands for streams has one's position as its data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..evaluation.scores import Score, roc_curve, shown
+from ..evaluation.task import Task
+from .paths import line
+from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, colour, escape, spec
+
+_MOST_POINTS = 600
+_MOST_CURVES = 10
+SHADES = [[0, "rgba(74, 118, 224, 0.04)"], [1, "rgba(74, 118, 224, 0.8)"]]
+
+
+def thinned(count: int) -> Indices:
+    """Evenly spaced positions, few enough to draw at once."""
+    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).astype(np.intp)
+
+
+def stream_points(x: Floats, y: Floats, rows: Indices, task: Task, **marker: Any) -> Trace:
+    """A marker for each stream, with its id on hover."""
+    return {
+        "x": x.astype(np.float32),
+        "y": y.astype(np.float32),
+        "customdata": rows,
+        "hovertext": [escape(f"id {task.ids[row]}") for row in rows],
+        "hoverinfo": "x+y+text",
+        "mode": "markers",
+        "marker": {"color": ACCENT, "size": 7, "opacity": 0.65} | marker,
+    }
+
+
+@FigureBuilder
+def baselines_figure(scores: Mapping[str, Score]) -> Spec:
+    """Scores with their intervals. The first is the one on trial."""
+    values = np.array([score.value for score in scores.values()])
+    lows, highs = np.array([(score.low, score.high) for score in scores.values()]).T
+    names = [f"{escape(name)}  <b>{shown(score.value)}</b>" for name, score in scores.items()]
+    dots = {
+        "x": values,
+        "y": names,
+        "mode": "markers",
+        "marker": {"size": 10, "color": [ACCENT] + [MUTED] * (len(scores) - 1)},
+        "error_x": {
+            "array": highs - values,
+            "arrayminus": values - lows,
+            "color": MUTED,
+            "width": 0,
+        },
+        "hovertext": [str(score) for score in scores.values()],
+        "hoverinfo": "text",
+    }
+    across = _score_axis(next(iter(scores.values())), fixedrange=True, nticks=5)
+    down = {"autorange": "reversed", "type": "category", "fixedrange": True, "showgrid": False}
+    return spec([dots], xaxis=across, yaxis=down, margin={"l": 0, "r": 8, "t": 4, "b": 8})
+
+
+@FigureBuilder
+def predicted_figure(task: Task, outputs: Floats, residuals: bool = False) -> Spec:
+    """Held-out predictions against the truth, or their errors against the predictions."""
+    drawn = thinned(len(outputs))
+    rows, predicted = task.split.held_out[drawn], outputs[drawn]
+    actual, name = task.targets[rows], task.target_name
+    x, y = (predicted, actual - predicted) if residuals else (actual, predicted)
+    ends = np.array([x.min(), x.max()])
+    ideal = line(np.column_stack([ends, ends * (not residuals)]), "", MUTED, dash="dash", width=1.5)
+    titles = ("predicted", "actual − predicted") if residuals else (f"actual {name}", "predicted")
+    return spec(
+        [ideal | {"hoverinfo": "skip"}, stream_points(x, y, rows, task)],
+        xaxis=axis(titles[0]),
+        yaxis=axis(titles[1]),
+        showlegend=False,
+        uirevision=f"{id(task)} {residuals}",
+    )
+
+
+@FigureBuilder
+def confusion_figure(task: Task, outputs: Floats) -> Spec:
+    """Held-out counts by actual and predicted class. A cell stands for its surest stream."""
+    rows, size = task.split.held_out, len(task.classes)
+    cells = task.targets[rows] * size + outputs.argmax(axis=1)
+    counts = np.bincount(cells, minlength=size**2).reshape(size, size)
+    examples, rising = np.full(size**2, -1), np.argsort(outputs.max(axis=1))
+    examples[cells[rising]] = rows[rising]
+    names = [escape(name) for name in task.classes]
+    heatmap = {
+        "type": "heatmap",
+        "x": names,
+        "y": names,
+        "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3),
+        "text": np.where(counts > 0, counts.astype(str), ""),
+        "customdata": examples.reshape(size, size),
+        "texttemplate": "%{text}" if size <= 12 else "",
+        "textfont": {"color": "inherit"},
+        "hoverinfo": "x+y+text",
+        "colorscale": SHADES,
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    cell = {"type": "category", "showgrid": False, "fixedrange": True}
+    down = axis(f"actual {task.target_name}", autorange="reversed", **cell)
+    return spec([heatmap], xaxis=axis("predicted", **cell), yaxis=down)
+
+
+@FigureBuilder
+def roc_figure(task: Task, outputs: Floats) -> Spec:
+    """Each class against the rest. Two classes need only one curve."""
+    actual = task.targets[task.split.held_out]
+    numbers = [1] if len(task.classes) == 2 else np.unique(actual)[:_MOST_CURVES]
+    chance = line(np.array([(0.0, 0), (1, 1)]), "chance", MUTED, dash="dash", width=1.5)
+    curves = [
+        line(roc_curve(actual == n, outputs[:, n]).round(4), task.classes[n], colour(n), width=2)
+        for n in numbers
+    ]
+    return spec(
+        [chance | {"showlegend": False}, *curves],
+        xaxis=axis("false positive rate"),
+        yaxis=axis("true positive rate"),
+    )
+
+
+@FigureBuilder
+def curve_figure(
+    title: str, curve: Mapping[float, Score], current: float, log: bool = False
+) -> Spec:
+    """A held-out score, in the band of its interval, against one setting. `current` is ringed."""
+    x, scores = list(curve), list(curve.values())
+    values = [score.value for score in scores]
+    band = {
+        "x": x + x[::-1],
+        "y": [score.low for score in scores] + [score.high for score in scores[::-1]],
+        "fill": "toself",
+        "fillcolor": "rgba(74, 118, 224, 0.15)",
+        "mode": "none",
+        "hoverinfo": "skip",
+    }
+    means = line(np.column_stack([x, values]), "") | {"mode": "lines+markers", "hoverinfo": "x+y"}
+    ringed = [n for n, place in enumerate(x) if place == current]
+    ring = {
+        "x": [x[n] for n in ringed],
+        "y": [values[n] for n in ringed],
+        "mode": "markers",
+        "marker": {"symbol": "circle-open", "size": 16, "color": NEGATIVE, "line": {"width": 2}},
+        "hoverinfo": "skip",
+    }
+    ticks = {"type": "log", "exponentformat": "power"} if log else {"tickvals": x}
+    across, up = axis(title, **ticks), _score_axis(scores[0])
+    return spec([band, means, ring], xaxis=across, yaxis=up, showlegend=False, uirevision=title)
+
+
+def _score_axis(score: Score, **options: Any) -> dict[str, Any]:
+    better = "lower" if score.metric == "RMSE" else "higher"
+    return axis(f"{score.metric} ({better} is better)", **options)
