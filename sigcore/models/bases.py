@@ -11,10 +11,10 @@ from ..stream import Stream
 from .scaling import Scaler
 
 # With more training streams than this, the Gaussian kernel is read at this many of them.
-LANDMARKS = 1_500
+LANDMARKS = 1_000
 _JITTER = 1e-8
 # Scaled streams stand a squared distance of 2 apart on average.
-_GAUSSIAN_RATE = 0.25
+_GAUSSIAN_RATE = 0.4
 
 
 class Terms:

@@ -56,7 +56,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         wishes = self.get_params()
         del wishes["n_jobs"]
         self.members_, self.leaderboard_ = fit_best(problem, wishes, progress)
-        self.featuriser_, self.head_ = self.members_[0]
+        self.featuriser_, self.head_, _ = self.members_[0]
         self.recipe_ = replace(self.featuriser_.recipe, penalty=self.head_.penalty)
         return self
 
@@ -66,8 +66,11 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
     def _average(self, X: Streams) -> Floats:
         check_is_fitted(self)
         batches = as_batches(X, self.featuriser_.channels)
-        answers = [head.predict(terms(batches, self.n_jobs)) for terms, head in self.members_]
-        return np.asarray(np.mean(answers, axis=0))
+        answers = [
+            weight * head.predict(featuriser(batches, self.n_jobs))
+            for featuriser, head, weight in self.members_
+        ]
+        return np.asarray(np.sum(answers, axis=0))
 
 
 class SignatureRegressor(RegressorMixin, _SignatureModel):  # type: ignore[misc]

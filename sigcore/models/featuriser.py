@@ -21,8 +21,6 @@ _SAMPLED_ROWS = 16
 # With this many standard deviations as its unit, a channel's range is about 1, like time's.
 _DEVIATIONS = 3
 _ROUNDING = 1e-12
-# These mean something only in the data's own units, as a user's function may.
-_OWN_UNITS = {"map", "rescale"}
 
 
 class Featuriser:
@@ -38,9 +36,11 @@ class Featuriser:
         self.centre, self.scale, self.duration = _typical_sizes(batches)
         steps = as_transforms(recipe.augment)
         names = {step.name if isinstance(step, Step) else "map" for step in steps}
-        if names & _OWN_UNITS:
+        # A logarithm, or a user's own function, means something only in the data's own units.
+        if "map" in names:
             self.scale = np.ones_like(self.scale)
-        if names & {*_OWN_UNITS, "cumulative-sum"}:  # Increments have a true zero.
+        # Centring increments takes a drift out of their sum, which only time can put back.
+        if "map" in names or ("cumulative-sum" in names and "time" not in names):
             self.centre = np.zeros_like(self.centre)
         self.takes_paths = find_model(recipe.model).basis.takes_paths
         size = (1, 1) if self.takes_paths else (recipe.depth, recipe.windows)

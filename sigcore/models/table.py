@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from . import bases, solvers
+from . import bases, pooling, solvers
 
 _RIDGE_PENALTIES = tuple(np.logspace(-5, 3, 25).tolist())
 
@@ -28,6 +28,11 @@ class Model:
     def is_linear(self) -> bool:
         """Whether a score is a weighted sum of the terms, and so of signed areas."""
         return self.basis is bases.Terms
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether its held-out error takes a fit for each fold."""
+        return self.solver is not solvers.ridge
 
 
 MODELS = {
@@ -55,6 +60,11 @@ MODELS = {
         "Rooted ridge",
         "Ridge on the n-th root of each level-n term, which tames large values.",
         bases.Roots,
+    ),
+    "pooled-ridge": Model(
+        "Pooled ridge",
+        "Counts the shapes of short sliding windows, wherever they occur. It needs many windows.",
+        pooling.Pooled,
     ),
     "gaussian-kernel": Model(
         "Gaussian kernel",
