@@ -1,0 +1,45 @@
+"""First change: a task about order, which seven terms solve at any length."""
+
+import streamlit as st
+
+from sigcore.first_change import RULE, polynomial_count
+
+from ...settings import controlled
+from . import break_it, learn_it, play, race
+from .settings import HR, PART, ROWS, SETTINGS, TEMP, changes, lengths
+
+PARTS = {
+    "play": ("1. Play", play.render),
+    "fit": ("2. Fit", learn_it.render),
+    "race": ("3. Race", race.render),
+    "break": ("4. Break it", break_it.render),
+}
+
+
+def render() -> None:
+    SETTINGS.load()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.segmented_control(
+            "Which channel changes first?",
+            list(PARTS),
+            format_func=lambda part: PARTS[part][0],
+            required=True,
+            **PART.bind(),
+        )
+        st.select_slider(
+            "Rows in a stream, N",
+            lengths(ROWS.value),
+            format_func="{:,}".format,
+            **controlled(ROWS.key, ROWS.value, _resize),
+        )
+        st.metric("Signature terms", len(RULE), width="content")
+        st.metric("Quadratics in the samples", f"{polynomial_count(ROWS.value):,}", width=250)
+    with st.container(key="teach-first-change"):
+        PARTS[PART.value][1]()
+
+
+def _resize(rows: int) -> None:
+    """Keep each change at the same share of the stream."""
+    for setting, change in zip((HR, TEMP), changes(), strict=True):
+        setting.set(change * rows // ROWS.value)
+    ROWS.set(rows)
