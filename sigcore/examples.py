@@ -42,6 +42,17 @@ EXAMPLES = {
         Stream([36.5, np.nan, 38], channels=["temp"]),
         "time,measurement-loop",
     ),
+    "patient": Example(
+        "A patient's temperature",
+        Stream([36.5, 36.5, 36.5, 37, 38], channels=["temp"]),
+        "measurement-loop",
+    ),
+    "first-change": Example(
+        "Heart rate rises before temperature",
+        Stream([(0, 0), (0, 0), (1, 0), (1, 0), (1, 1), (1, 1)], channels=["hr", "temp"]),
+        "basepoint",
+    ),
+    "monomials": Example("One step of x, whose terms are xⁿ/n!", Stream([0, 1])),
     "corner": Example("Right, then up", Stream([(0, 0), (2, 0), (2, 3)], channels=["x", "y"])),
     "zigzag": Example("Four points", Stream([(1, 1), (3, 4), (5, 2), (8, 6)], channels=["x", "y"])),
     "loop": Example(

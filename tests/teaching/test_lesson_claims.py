@@ -1,0 +1,167 @@
+"""Each lesson's main claim, and its quiz answer, checked against the library."""
+
+import numpy as np
+import pytest
+from driving import app_test, views
+from oracle import exact_signature
+from pytest import approx
+
+import sigcore as sc
+from sigcore import studies
+from sigcore.examples import EXAMPLES
+from sigcore_app.pages.learn.lesson import find, text_of
+
+
+def lesson(name, **link):
+    app = app_test("learn", lesson=name, **link)
+    assert not app.exception and not app.toast
+    return app
+
+
+def metrics(app):
+    return [float(one.value.replace("−", "-").replace(",", "")) for one in app.metric]
+
+
+def table(app):
+    text = next(one.value for one in app.markdown if one.value.startswith("|"))
+    rows = [line.replace("−", "-").replace("*", "").split("|")[2:-1] for line in text.splitlines()]
+    return np.array(rows[2:], dtype=float)
+
+
+def same_signatures(app):
+    assert len(app.info) + len(app.success) == 1
+    return bool(app.info)
+
+
+def test_monomials():
+    clean = [studies.fit_polynomials(n, noisy=False).miss_anywhere for n in (1, 3, 7, 11)]
+    assert clean == sorted(clean, reverse=True) and clean[-1] < 1e-4
+    low, exact = studies.fit_polynomials(3), studies.fit_polynomials(11)
+    assert exact.miss_at_points < 1e-6 and exact.miss_anywhere > 10 * low.miss_anywhere
+    assert text_of("monomials").answer == "Much worse"
+    for cure in ("svd", "ridge", "lasso"):
+        _, miss, weight, powers = metrics(lesson("monomials", degree="11", solver=cure))
+        assert miss < exact.miss_anywhere / 10 and weight < 100
+        assert (powers < 12) == (cure == "lasso")
+    assert sc.signature([0, 2], 3).values == approx([2, 2**2 / 2, 2**3 / 6])
+
+
+def test_order():
+    few, many = (lesson("order", rows=rows, gap="1") for rows in ("360", "3600"))
+    assert metrics(many) == [7_200, 25_930_801, 7]
+    assert "**2** of the 7,200" in many.markdown[-1].value
+    assert "from **0.5** to **−0.5**" in many.markdown[-1].value
+    assert metrics(many)[1] / metrics(few)[1] == approx(100, rel=0.01)
+    assert text_of("order").answer == "About 100 times as many"
+
+
+def test_increments():
+    calm, fever = lesson("increments"), lesson("increments", fourth="40", skipped="yes")
+    assert "36.5, skipped, 36.5, 40, 38" in fever.markdown[-1].value
+    assert table(fever)[0].tolist() == [36.5, 0, 0, 0, 3.5, -2, 0, -38] != table(calm)[0].tolist()
+    assert same_signatures(fever)
+    assert text_of("increments").answer == "The increments only"
+    assert not same_signatures(lesson("increments", fourth="40", time="yes"))
+    assert not same_signatures(lesson("increments", skipped="yes", time="yes"))
+
+
+def test_paths():
+    linear, steps = lesson("paths"), lesson("paths", join="rectilinear")
+    assert metrics(linear) == [7, 5, 1.5]
+    corners = exact_signature([(1, 1), (3, 1), (3, 4), (5, 4), (5, 2), (8, 2), (8, 6)], 2)
+    assert metrics(steps) == [7, 5, (corners[3] - corners[4]) / 2] != metrics(linear)
+    assert text_of("paths").answer == "The area only"
+    assert all(f"**{norm}**" in linear.markdown[-1].value for norm in (21.8, 30, 18))
+
+
+def test_levels():
+    shown = [row["running"][-1] for row in views(lesson("levels"))["levels-terms"]["terms"]]
+    x, y = (EXAMPLES["loop"].stream.values - EXAMPLES["loop"].stream.values[0]).T
+    assert shown[1:3] == approx([x[-1], y[-1]])
+    assert shown[-1] == approx((x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2)
+    eight = find("levels").figures()
+    assert -eight["first"] == approx(eight["second"]) == approx(8 / 3, rel=0.01)
+    *lower, third = sc.signature(EXAMPLES["eight"].stream, 3).levels
+    assert np.concatenate(lower) == approx(0, abs=1e-9) and np.abs(third).max() > 1
+    assert text_of("levels").answer == "Zero"
+
+
+def test_speed():
+    app = lesson("speed", slower="3")
+    assert "slow: 6.0 s, 361 rows" in app.markdown[-1].value
+    assert table(app)[0].tolist() == table(app)[1].tolist() and same_signatures(app)
+    assert text_of("speed").answer == "It stays the same"
+    timed = lesson("speed", slower="3", time="yes")
+    assert table(timed)[1, -1] == approx(3 * table(timed)[0, -1], rel=1e-3)
+    assert not same_signatures(timed)
+
+
+@pytest.mark.parametrize(
+    ("variant", "area"),
+    [("basic", 43), ("delay-2", 43), ("two-pasts", 43), ("no-pause", 22.5), ("from-zero", 41)],
+)
+def test_lead_lag_variants(variant, area):
+    readout = lesson("lead-lag", variant=variant).markdown[-1].value
+    assert f"area: **{area}**. Half the sum of squared steps: **43**" in readout
+
+
+def test_lead_lag():
+    series = np.array([1, 6, 3, 9, 5])
+    rise, steps = series - series[0], np.diff(series)
+    expected = {"area": 43, "honest": rise[:-1] @ steps, "cheat": rise[1:] @ steps}
+    assert find("lead-lag").figures() == expected
+    assert sc.signature(sc.lead_lag(series[::-1])).area() == 43
+    assert sc.signature(sc.lead_lag(series, delays=(1, 2))).area(1, 3) == 43
+    assert text_of("lead-lag").answer == "It stays the same"
+
+
+@pytest.mark.parametrize("augment", ["time", "time-difference", "invisibility-reset"])
+def test_augmentations(augment):
+    assert same_signatures(lesson("augmentations", augment=augment))
+    assert not same_signatures(lesson("augmentations", augment=augment, applied="yes"))
+    low, high = (sc.apply_chain(np.array([1, 3, 4, 8, 9]) + by, augment) for by in (0, 3))
+    apart = sc.signature(low, 4).values != approx(sc.signature(high, 4).values)
+    assert apart == (sc.AUGMENTATIONS[augment].label == text_of("augmentations").answer)
+
+
+def test_algebra():
+    a, b, product, whole = table(lesson("algebra", cut="63"))
+    assert product.tolist() == whole.tolist()
+    assert whole[3] == approx(a[3] + a[0] * b[1] + b[3], rel=2e-3)
+    forwards, _, both = table(lesson("algebra", rule="reversal"))
+    assert forwards.all() and not both.any()
+    shuffled = table(lesson("algebra", rule="shuffle", first="1,2", second="2,1"))[0]
+    assert shuffled[-1] == approx(whole[3] * whole[4], rel=2e-3)
+    assert whole[0] * whole[1] == approx(whole[3] + whole[4])
+    assert text_of("algebra").answer == "S(1,2) + S(2,1)"
+
+
+def test_regression():
+    study = studies.depth_study()
+    usual = [study[depth, 1].error for depth in studies.DEPTHS]
+    assert usual == sorted(usual, reverse=True) and usual[-1] < usual[0] / 3
+    assert study[6, 4].error > 10 * study[2, 4].error
+    assert text_of("regression").answer == "Depth 2"
+    shown = metrics(lesson("regression", depth="6", scale="4.0"))
+    assert shown == approx([127, usual[-1], study[6, 4].error], rel=0.01)
+
+
+def test_kernels():
+    shallow, deep = lesson("kernels"), lesson("kernels", depth="8")
+    assert metrics(shallow) == [256, 7, 0] and metrics(deep)[:2] == [256, 511]
+    assert text_of("kernels").answer == "As many as before"
+    study = studies.kernel_study()
+    fit, walks = study.fit(8, None), studies.signed_area(len(study.areas), rows=10).streams
+    train = [walks[n] for n in np.argsort(study.areas[:8])]
+    kernels = [sc.signature_kernel(walk, walks[-1], depth=14) for walk in train]
+    assert fit.intercept + fit.weights @ kernels == approx(fit.predictions.predicted[-1], abs=1e-6)
+
+
+def test_depth():
+    three, app = EXAMPLES["three"].stream, lesson("depth", depth="4")
+    assert metrics(app) == [30, 8] and text_of("depth").answer == "Only 8"
+    # Found from 8 log terms, the path has all 30 of the drawing's terms, but not its level 5.
+    recovered = views(app)["recovered"]["curves"][1]["points"]
+    found, wanted = sc.signature(recovered, 5), sc.signature(three, 5)
+    assert found.values[:30] == approx(wanted.values[:30], abs=1e-3)
+    assert np.abs(found.level(5) - wanted.level(5)).max() > 1
