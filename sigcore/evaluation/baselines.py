@@ -46,6 +46,8 @@ def _learn(
     missing = np.isnan(matrix)
     means = np.nansum(matrix[train], axis=0) / np.maximum((~missing[train]).sum(axis=0), 1)
     matrix, classes = np.where(missing, means, matrix), len(task.classes)
+    if matrix.shape[1] == 1:  # A line through nearly equal lengths would run wild beyond them.
+        matrix = matrix.clip(matrix[train].min(), matrix[train].max())
     heads = (
         fit_head(matrix[train], task.targets[train], model, classes=classes, **task.related(train))
         for model in models
@@ -63,7 +65,7 @@ def _features(streams: Batches) -> dict[str, Floats]:
         lengths[places], summaries[places] = len(batch), _summary(values)
         raw[places] = points_at(values, _evenly_in_time(batch, samples))
     return {
-        "the number of rows": np.column_stack([lengths, np.log(lengths)]),
+        "the number of rows": lengths[:, None],
         "summary statistics": summaries.reshape(len(streams), -1),
         "raw resampled values": raw.reshape(len(streams), -1),
     }

@@ -1,12 +1,46 @@
-"""Putting a drawing into the form of the gallery's digits."""
+"""Reading a drawing with a model of the gallery's digits."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import Floats, Indices
 from ..augment.channels import rescale, time_by_length
 from ..intervals import points_at, row_position
 from ..stream import Stream, StreamLike
+from .fitting import outputs_of
+from .result import Evaluation
+from .space import Space
+from .task import cut_off
 
 _POINTS = 8
+_NEIGHBOURS = 5
+# A drawing narrower than this, for its height, is a bare upright stroke.
+_THIN = 0.12
+# A drawing is read backwards only if that brings it this much nearer to a training digit.
+_MUCH_NEARER = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    digit: Stream
+    """The drawing as the model read it."""
+    chances: Floats
+    nearest: Indices
+    unfamiliar: bool
+    backwards: bool
+
+
+def recognise(result: Evaluation, space: Space, drawing: StreamLike) -> Recognition:
+    """Signatures see direction, and a mouse often goes the way that a pen would not."""
+    forwards = as_digit(drawing)
+    both = cut_off(
+        [forwards, Stream(forwards.values[::-1], channels=forwards.channels)], result.task.cutoff
+    )
+    nearest, distances = space.nearest(both, _NEIGHBOURS)
+    way = int(distances[1, 0] < _MUCH_NEARER * distances[0, 0])
+    chances = outputs_of(result.task, result.fit.model, [both[way]], result.at)[0]
+    return Recognition(both[way], chances, nearest[way], bool(distances[way, 0] > 1), bool(way))
 
 
 def as_digit(drawing: StreamLike) -> Stream:
@@ -17,4 +51,7 @@ def as_digit(drawing: StreamLike) -> Stream:
     """
     path = time_by_length(rescale(drawing, keep_shape=True))
     points = points_at(path.values, row_position(path.times, np.linspace(0, 1, _POINTS)))
+    if np.ptp(points[:, 0]) < _THIN:
+        # Stretching would turn its tremor into a shape, so it is leant over like a written 1.
+        points[:, 0] += points[:, 1]
     return Stream(100 * rescale(points).values + 50, channels=("x", "y"))

@@ -26,8 +26,9 @@ class Score:
     """How far each independent unit moves `merit`."""
 
     def beats(self, other: "Score") -> bool:
-        """Whether the 95% interval of the gap between two scores on one split is above zero."""
-        return self.merit - other.merit > _margin(self.pulls - other.pulls)
+        """Whether this is the better of two scores on one split, by more than chance."""
+        apart = self.low > other.high or self.high < other.low
+        return self.merit - other.merit > (0 if apart else _margin(self.pulls - other.pulls))
 
     def __str__(self) -> str:
         return f"{self.metric} {shown(self.value)} (95% interval {self.interval})"

@@ -17,28 +17,23 @@ class Verdict:
 
 
 def judge(signatures: Score, baselines: Mapping[str, Score], target: str) -> Verdict:
-    """Yes only if signatures clearly beat every baseline. The first baseline is a blind guess."""
-    guess = next(iter(baselines))
-    ranked = sorted(baselines, key=lambda name: -baselines[name].merit)
-    better = [name for name in ranked if baselines[name].beats(signatures)]
-    level = [name for name in ranked if not signatures.beats(baselines[name])]
+    """Yes only if signatures clearly beat the best baseline. The first is a blind guess."""
+    guess, best = next(iter(baselines)), max(baselines, key=lambda name: baselines[name].merit)
 
     def against(name: str) -> str:
         ours, theirs = shown(signatures.value), shown(baselines[name].value)
         return f"{name} ({signatures.metric} {ours} against {theirs})."
 
-    if better:
+    claim = f'signatures predict "{target}"'
+    if baselines[best].beats(signatures):
+        return Verdict("no", f"No: these {claim} worse than {against(best)}")
+    if not signatures.beats(baselines[guess]):
+        return Verdict("no", f"No: these {claim} no better than {against(guess)}")
+    if not signatures.beats(baselines[best]):
         return Verdict(
-            "no", f'No: these signatures predict "{target}" worse than {against(better[0])}'
+            "unclear", f"Not clearly: {claim}, but not measurably better than {against(best)}"
         )
-    if guess in level:
-        opening = f'No: these signatures predict "{target}" no better than'
-        return Verdict("no", f"{opening} {against(guess)}")
-    if level:
-        opening = f'Not clearly: signatures predict "{target}", but within chance of'
-        return Verdict("unclear", f"{opening} {against(level[0])}")
-    opening = f'Yes: signatures predict "{target}" better than every baseline, the best being'
-    return Verdict("yes", f"{opening} {against(ranked[0])}")
+    return Verdict("yes", f"Yes: {claim} better than the best baseline, {against(best)}")
 
 
 def judge_shuffle(shuffled: Score, baselines: Mapping[str, Score]) -> str:

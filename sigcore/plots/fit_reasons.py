@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Indices
+from ..evaluation.drawing import Recognition
 from ..evaluation.explaining import Contributions
 from ..evaluation.scores import shown
 from ..evaluation.space import Space
@@ -94,7 +95,6 @@ def expected_figure(task: Task, space: Space) -> Spec:
         "z": space.contrasts[terms].to_numpy().T.round(3),
         "text": [[f"{mean:.2g}" for mean in row] for row in means],
         "texttemplate": "%{text}" if len(space.expected) <= 12 else "",
-        "textfont": {"color": "inherit"},
         "hoverinfo": "x+text",
         "colorscale": DIVERGING,
         "zmid": 0,
@@ -163,8 +163,9 @@ def gram_figure(task: Task, rows: Indices, gram: Floats) -> Spec:
 
 
 @FigureBuilder
-def drawing_figure(task: Task, chances: Floats, drawn: Floats, nearest: Indices) -> Spec:
+def drawing_figure(task: Task, seen: Recognition) -> Spec:
     """The probability of each class, above a drawing's points and its nearest training streams."""
+    chances, nearest = seen.chances, seen.nearest
     bars = {
         "type": "bar",
         "x": [escape(name) for name in task.classes],
@@ -173,7 +174,7 @@ def drawing_figure(task: Task, chances: Floats, drawn: Floats, nearest: Indices)
         "hoverinfo": "y",
     }
     streams = task.streams.take(nearest).streams()
-    shapes = [drawn, *(stream.values for stream in streams)]
+    shapes = [seen.digit.values, *(stream.values for stream in streams)]
     traces = [
         line(points * (0.006, 0.01) + (n - 0.3, 0), "", MUTED if n else ACCENT, width=2)
         | {

@@ -95,7 +95,6 @@ def confusion_figure(task: Task, outputs: Floats) -> Spec:
         "text": np.where(counts > 0, counts.astype(str), ""),
         "customdata": examples.reshape(size, size),
         "texttemplate": "%{text}" if size <= 12 else "",
-        "textfont": {"color": "inherit"},
         "hoverinfo": "x+y+text",
         "colorscale": SHADES,
         "zmin": 0,

@@ -39,5 +39,5 @@ def render(study: Study) -> None:
         current = float(recipe.penalty)
     title = _TITLES[against].lower()
     figure = curve_figure.spec(title, curve, current, log=against != "depth")
-    chart(figure, "fit-curve", height=390, label=f"Score against {title}")
+    chart(figure, "fit-curve-chart", height=390, label=f"Score against {title}")
     st.caption(f"The band is the 95% interval. {_ADVICE[against]}")

@@ -3,20 +3,18 @@
 import streamlit as st
 
 from sigcore import Stream
-from sigcore.evaluation.drawing import as_digit
-from sigcore.evaluation.fitting import outputs_of
+from sigcore.evaluation.drawing import recognise
 from sigcore.evaluation.space import Space
 from sigcore.plots.fit_reasons import drawing_figure
 
 from ...components.chart import chart
 from ...components.sketchpad import Sketchpad
-from ...text import code, refusals_shown
+from ...text import plain, refusals_shown
 from .settings import DATA
 from .study import Study
 
 _TWO = [(3.4, 5), (4, 6), (5.2, 6.2), (6, 5.4), (5.7, 4), (4.6, 2.4), (3.3, 1.2), (6.6, 1.1)]
 PAD = Sketchpad("fit-digit", Stream(_TWO, channels=["x", "y"]))
-_NEIGHBOURS = 5
 _HEIGHT = 400
 
 
@@ -27,7 +25,6 @@ def render(study: Study) -> None:
 
 @st.fragment
 def _draw_a_digit(study: Study, space: Space) -> None:
-    task, result = study.task, study.result
     pad, answer = st.columns(2)
     with pad:
         PAD.show(height=_HEIGHT, hint="Draw a digit. Clear before the next.")
@@ -35,13 +32,10 @@ def _draw_a_digit(study: Study, space: Space) -> None:
         answer.caption("The probabilities appear as you draw.")
         return
     with answer, refusals_shown():
-        digit = as_digit(PAD.stream)
-        chances = outputs_of(task, result.fit.model, [digit], result.at)[0]
-        nearest, distances = space.nearest([digit], _NEIGHBOURS)
-        figure = drawing_figure.spec(task, chances, digit.values, nearest[0])
+        seen = recognise(study.result, space, PAD.stream)
+        figure = drawing_figure.spec(study.task, seen)
         chart(figure, "fit-chances", height=_HEIGHT, label="The probability of each digit")
-    warning = ":orange[It is unlike any digit in training, so do not trust this.]"
-    st.markdown(
-        f"This looks like {code(task.classes[chances.argmax()])} ({chances.max():.0%}). "
-        f"{warning if distances[0, 0] > 1 else ''}"
-    )
+        likeliest, chance = study.task.classes[seen.chances.argmax()], seen.chances.max()
+        opening = "Read backwards, this" if seen.backwards else "This"
+        warning = " :orange[It is unlike any digit in training.]" if seen.unfamiliar else ""
+        st.markdown(f"{opening} looks like **{plain(likeliest)}** ({chance:.0%}).{warning}")

@@ -16,6 +16,8 @@ def render(study: Study) -> None:
         row_height=30,
         hide_index=True,
         column_config={
+            "used": None,
+            "weight": st.column_config.NumberColumn(format="percent", step=0.01),
             "penalty": st.column_config.NumberColumn(format="%.2g"),
             "error": st.column_config.NumberColumn(format="%.4f"),
         },
@@ -29,7 +31,7 @@ def render(study: Study) -> None:
         label = f"Edit the {'selected' if selected else 'best'} recipe"
         st.button(label, icon=":material/edit:", on_click=adopt, args=(chosen,))
         st.caption(
-            "Error is measured within the training streams, and 1 is a blind guess. The score is "
-            "for the average of the recipes in use. One picked by hand can look a little too good.",
+            "Error is within the training streams: 1 is a blind guess. The score is for the "
+            "weighted average. A recipe picked from this list can score a little too well.",
             width="stretch",
         )

@@ -9,13 +9,14 @@ from sigcore.evaluation.gram import KERNELS
 from sigcore.evaluation.task import KINDS, Kind
 from sigcore.gallery import GALLERY
 from sigcore.generators import GENERATORS
+from sigcore.limits import MAX_WINDOWS
 from sigcore.models import MODELS, Recipe
 
 from ... import launch
 from ...controls.chain import Steps, parse_chain, spell_chain
 from ...settings import Setting, Settings
 
-MAX_DEPTH, MAX_WINDOWS = 8, 5
+MAX_DEPTH = 8
 
 TITLES = {"upload": "Your own file"} | {
     key: entry.title for table in (GALLERY, GENERATORS) for key, entry in table.items()
@@ -71,8 +72,8 @@ def steps(chosen: Recipe) -> Steps:
 def adopt(chosen: Recipe) -> None:
     """Put a recipe into the controls."""
     AUGMENT.set(steps(chosen))
-    DEPTH.set(min(chosen.depth, MAX_DEPTH))
-    WINDOWS.set(min(chosen.windows, MAX_WINDOWS))
+    DEPTH.set(chosen.depth)
+    WINDOWS.set(chosen.windows)
     MODEL.set(chosen.model)
     PENALTY.set(None)
     AUTO.set(False)

@@ -4,12 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from sigcore.evaluation import Evaluation
+from sigcore.limits import MAX_WINDOWS
 from sigcore.models import MODELS
 
 from ...controls.chain import chain_control
 from ...settings import controlled
 from . import settings
-from .settings import AUGMENT, AUTO, DEPTH, MAX_DEPTH, MAX_WINDOWS, MODEL, PENALTY, WINDOWS
+from .settings import AUGMENT, AUTO, DEPTH, MAX_DEPTH, MODEL, PENALTY, WINDOWS
 
 
 def choose_recipe() -> DeltaGenerator:
@@ -18,7 +19,7 @@ def choose_recipe() -> DeltaGenerator:
     if AUTO.value:
         row.caption(
             "Augmentations, depth, windows, model and penalty are chosen from the training "
-            "streams alone, afresh in each fold. So the score still comes from unseen streams."
+            "streams alone, afresh in each fold. To keep it fair, baselines may use a kernel too."
         )
         return row
     recipe = settings.recipe()
