@@ -37,6 +37,7 @@ _LAZY = {
     "SignatureRegressor": ".models",
     "SignatureFeatures": ".features.transformer",
     "evaluate": ".evaluation",
+    "read_streams": ".reading",
     "recover_path": ".inversion",
 }
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from .features.transformer import SignatureFeatures
     from .inversion import recover_path
     from .models import Recipe, SignatureClassifier, SignatureRegressor
+    from .reading import read_streams
 
 __all__ = [
     "AUGMENTATIONS",
@@ -77,6 +79,7 @@ __all__ = [
     "map_rows",
     "measurement_loop",
     "prefix_signatures",
+    "read_streams",
     "recover_path",
     "rectilinear",
     "rescale",

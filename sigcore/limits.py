@@ -5,6 +5,9 @@ from numbers import Integral
 from .errors import InputError, LimitError
 from .words import term_count
 
+MAX_FILE_BYTES = 250_000_000
+MAX_FILE_CELLS = 100_000_000
+MAX_STREAMS = 1_000_000
 MAX_ROWS = 10_000_000
 # With MAX_TERMS this keeps channels ** (depth + 1) under 2 ** 31, past which iisignature crashes.
 MAX_CHANNELS = 1_000
@@ -41,6 +44,24 @@ def check_bytes(what: str, numbers: int, advice: str) -> None:
         raise LimitError(
             f"{what} would take {8 * numbers / 1e9:,.2f} GB, and the limit is "
             f"{MAX_ARRAY_BYTES / 1e9:g} GB. {advice}"
+        )
+
+
+def check_file_size(size: int) -> None:
+    """Refuse a file of this many bytes, counted after decompression, if it is past the limit."""
+    if size > MAX_FILE_BYTES:
+        raise LimitError(
+            f"The data is past the limit of {MAX_FILE_BYTES / 1e6:g} MB, counted after "
+            "decompression. Keep fewer rows or columns, or read it in parts."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    """Refuse a table with too many cells, empty ones included."""
+    if rows * columns > MAX_FILE_CELLS:
+        raise LimitError(
+            f"The table has {rows:,} rows of {columns:,} cells, and the limit is "
+            f"{MAX_FILE_CELLS:,} cells. Keep fewer rows or columns, or read it in parts."
         )
 
 

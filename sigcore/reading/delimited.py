@@ -1,0 +1,134 @@
+"""Text split into a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from ..errors import InputError
+from ..limits import check_cells
+from .options import AmbiguityError, Options
+
+_HEAD_LINES = 100
+_HEAD_BYTES = 500_000
+
+
+def split_text(text: str, options: Options) -> tuple[list[pa.Array], str]:
+    """The columns, with a cell for every line, and the separator."""
+    separator = _separator(_head(text), options)
+    if separator == " ":
+        text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)|(?<=[ \t])[ \t]+", "", text).replace("\t", " ")
+    elif f'{separator} "' in text[:_HEAD_BYTES]:  # Arrow only sees a quote that starts a cell
+        text = text.replace(f'{separator} "', f'{separator}"')
+    width = _usual_width(_head(text), separator)[0]
+    check_cells(text.count("\n"), width)
+    odd: dict[int, list[str]] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        odd[row.number - 1] = _cells(row.text, separator)
+        return "skip"
+
+    names = [str(n) for n in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(text.encode(errors="replace")),
+        # Rows are numbered only without threads.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values='"' in text,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    columns = _with_rows([column.combine_chunks() for column in table.columns], odd)
+    if '"' in text:
+        _check_quotes(columns, separator)
+    return columns, separator
+
+
+def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
+    """Rows of any lengths, padded with empty cells."""
+    check_cells(len(rows), max(map(len, rows), default=0))
+    return [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def _head(text: str) -> list[str]:
+    lines = re.split("\r\n?|\n", text[:_HEAD_BYTES], maxsplit=_HEAD_LINES)[:_HEAD_LINES]
+    return [line for line in lines if line.strip() and not line.startswith("#")] or lines
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    rows = csv.reader(io.StringIO(line, newline=""), delimiter=separator, skipinitialspace=True)
+    return next(rows, [])
+
+
+def _usual_width(lines: list[str], separator: str) -> tuple[int, int]:
+    """The commonest number of cells among the lines that split, and how many lines have it."""
+    widths = Counter(len(_cells(line, separator)) for line in lines if separator in line)
+    del widths[1]
+    return widths.most_common(1)[0] if widths else (1, 0)
+
+
+def _separator(lines: list[str], options: Options) -> str:
+    """Of the separators found on half the lines, the one that splits most of them alike."""
+    if _is_one_column(lines, options):
+        return "\t"
+    common = [mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) >= len(lines)]
+    if common:
+        return max(common, key=lambda mark: _usual_width(lines, mark)[1])
+    spaced = sum(len(line.split()) > 1 for line in lines)
+    return " " if 2 * spaced > len(lines) else ","
+
+
+def _is_one_column(lines: list[str], options: Options) -> bool:
+    """Whether lines such as 36,5 are one number each."""
+    pairs = [line for line in lines[1:] if "," in line]
+    if not pairs or not all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+        return False
+    if options.decimal is None and ("," not in lines[0] or len(pairs) < len(lines) - 1):
+        if re.search("[^-,0-9].*,|,.*[^-,0-9]", lines[0]):  # a header of two names
+            return False
+        raise AmbiguityError(
+            f'"{pairs[0]}" can be one number with a decimal comma, or two numbers.',
+            "decimal",
+            {",": "one number", ".": "two numbers"},
+        )
+    return options.decimal == ","
+
+
+def _with_rows(columns: list[pa.Array], odd: dict[int, list[str]]) -> list[pa.Array]:
+    """Put the rows of another length back in their places."""
+    if not odd:
+        return columns
+    usual, extra = len(columns[0]), as_columns(list(odd.values()))
+    check_cells(usual + len(odd), len(extra))
+    is_odd = np.zeros(usual + len(odd), np.bool_)
+    is_odd[list(odd)] = True
+    order = np.where(is_odd, usual + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+    return [
+        pa.concat_arrays(
+            [
+                pa.repeat("", usual) if top is None else top,
+                pa.repeat("", len(odd)) if bottom is None else bottom,
+            ]
+        ).take(order)
+        for top, bottom in zip_longest(columns, extra)
+    ]
+
+
+def _check_quotes(columns: list[pa.Array], separator: str) -> None:
+    """A quote left open swallows the rows below it."""
+    whole_row = (
+        rf"[\r\n]([^\r\n{separator}]*[{separator}]){{{min(len(columns) - 1, 99)}}}[^\r\n]*\d"
+    )
+    for column in columns:
+        if (row := pc.index(pc.match_substring_regex(column, whole_row), True).as_py()) >= 0:
+            raise InputError(f"Line {row + 1} opens a quotation that takes in the rows below it.")

@@ -1,0 +1,106 @@
+"""The samples of every stream, end to end and in time order, from a table in any layout."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from ..arrays import Floats, Indices
+from ..limits import check_cells, check_shape
+from .labels import first_rows
+from .numbers import read_numbers
+from .options import counted, quoted
+from .roles import Roles
+from .table import Column, Table, find_all, flags
+from .times import read_times
+
+
+@dataclass(frozen=True)
+class Samples:
+    readings: Floats
+    """(samples, channels), with NaN for gaps."""
+    channels: tuple[str, ...]
+    times: Floats
+    lengths: Indices
+    rows: Indices
+    """The row of the table that each sample came from."""
+    time_unit: str | None = None
+
+
+def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
+    if roles.layout == "wide":
+        return _wide(table, roles)
+    times = read_times(table, roles.time)
+    rows = np.argsort(streams, kind="stable")
+    owners, ticks = streams[rows], times.ticks[rows]
+    if (late := (ticks[1:] < ticks[:-1]) & (owners[1:] == owners[:-1])).any():
+        rows = np.lexsort((times.ticks, streams))
+        ticks = times.ticks[rows]
+        disordered = counted(len(np.unique(owners[1:][late])), "stream")
+        table.notes.append(f"Sorted the rows of {disordered} by time.")
+    if roles.variable:
+        moment = np.cumsum(np.r_[False, (owners[1:] != owners[:-1])])
+        if roles.time:
+            moment += np.cumsum(np.r_[False, ticks[1:] != ticks[:-1]])
+        readings, channels, kept = _pivoted(table, roles, rows, moment)
+        rows, owners = rows[kept], owners[kept]
+        ticks = ticks[kept]
+    else:
+        channels = roles.channels
+        check_shape(len(rows), len(channels))
+        readings = np.stack([read_numbers(table, name) for name in channels], axis=1).take(rows, 0)
+    lengths = np.bincount(owners)
+    if not roles.time:
+        ticks = np.arange(len(rows))
+    elif ties := int(((ticks[1:] == ticks[:-1]) & (owners[1:] == owners[:-1])).sum()):
+        table.notes.append(f"Kept {counted(ties, 'row')} with the same time as the row before.")
+    if times.from_first_row:
+        origins = ticks[np.cumsum(lengths) - lengths].repeat(lengths)
+        ticks = ticks - origins
+        if ticks.dtype.kind == "i":
+            ticks = ticks.view(np.uint64)  # a span of over 292 years overflows signed nanoseconds
+    elapsed = ticks / times.ticks_per_unit
+    return Samples(readings, channels, elapsed, lengths, rows, times.unit)
+
+
+def _wide(table: Table, roles: Roles) -> Samples:
+    """Empty cells at the end of a row only pad it to the longest, so they are dropped."""
+    cells = np.stack([read_numbers(table, name) for name in roles.channels], axis=1)
+    lengths = cells.shape[1] - np.isnan(cells)[:, ::-1].argmin(axis=1)
+    rows, steps = np.nonzero(np.arange(cells.shape[1]) < lengths[:, None])
+    table.notes.append("Read each row as one stream.")
+    return Samples(cells[rows, steps][:, None], ("x",), steps.astype(np.float64), lengths, rows)
+
+
+def _pivoted(
+    table: Table, roles: Roles, rows: Indices, moment: Indices
+) -> tuple[Floats, tuple[str, ...], Indices]:
+    """Gather the measurements of each moment into one sample. A repeat starts another.
+
+    Returns the readings, the channels, and for each sample a position in `rows`.
+    """
+    variable = table[roles.variable]
+    table.refuse(roles.variable, flags(pc.equal(variable.text, "")), "the variable has no name.")
+    names = variable.text.take(first_rows(variable.codes)).to_pylist()
+    channels = find_all(table.options.channels or names, names, "variable")
+    check_shape(1, len(channels))
+    if others := [name for name in names if name not in channels]:
+        table.notes.append(f"Left out the measurements of {quoted(others)}.")
+    channel = pd.Index(channels).get_indexer(pd.Index(names))[variable.codes]
+    wanted = Column(pc.if_else(channel >= 0, table[roles.value].cells, None))
+    values = read_numbers(
+        replace(table, columns=table.columns | {roles.value: wanted}), roles.value
+    )
+    # A stream with none of the wanted variables keeps one empty sample, and so its place.
+    streams = table.groups(roles.id)[rows]
+    channel, values = channel[rows], values[rows]
+    unseen = np.bincount(streams, channel >= 0) == 0
+    used = np.flatnonzero((channel >= 0) | (unseen[streams] & (np.diff(streams, prepend=-1) > 0)))
+    channel, moment = channel[used].clip(0), moment[used]
+    repeat = pd.Series(moment).groupby(moment * len(channels) + channel).cumcount().to_numpy()
+    _, firsts, sample = np.unique(moment * len(table) + repeat, True, True)
+    check_cells(len(firsts), len(channels))
+    readings = np.full((len(firsts), len(channels)), np.nan)
+    readings[sample, channel] = values[used]
+    return readings, tuple(channels), used[firsts]

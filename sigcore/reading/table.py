@@ -1,0 +1,142 @@
+"""A table of cells, still as they were written, that knows where each row came from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Flags, Indices
+from ..errors import InputError
+from .options import Options, quoted
+from .spelling import CLOCK, DATE, GAPS, NUMBER, only_mark
+
+Kind = Literal["number", "date", "clock", "text", "empty"]
+
+_GAPS = pa.array(sorted(GAPS))
+_SAMPLE = 500
+
+
+def flags(answers: pa.Array) -> Flags:
+    return np.asarray(answers.fill_null(False))
+
+
+def matches(cells: pa.Array, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
+
+
+class Column:
+    """Text, or the numbers and dates of a format that has types."""
+
+    def __init__(self, cells: pa.Array) -> None:
+        self.cells = cells
+        self.is_text = bool(pa.types.is_string(cells.type))
+
+    @cached_property
+    def text(self) -> pa.Array:
+        return self.cells.cast(pa.string()).fill_null("")
+
+    @cached_property
+    def present(self) -> pa.Array:
+        """The cells, with null for every spelling of a gap."""
+        if not self.is_text:
+            return self.cells
+        is_gap = pc.is_in(self.cells, _GAPS)
+        return pc.if_else(is_gap, None, self.cells) if is_gap.true_count else self.cells
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells from all along the column, as text and without gaps."""
+        cells = self.present.drop_null()
+        spread = cells[:: len(cells) // _SAMPLE + 1]
+        return list(spread.cast(pa.string()).to_pylist())
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What at least half the cells are, so that a stray word is refused and not ignored."""
+        shapes: dict[Kind, str] = {"number": NUMBER, "date": DATE, "clock": CLOCK}
+        if not self.sample:
+            return "empty"
+        cells = pa.array(self.sample)
+        return next((k for k in shapes if matches(cells, shapes[k]).mean() >= 0.5), "text")
+
+    @cached_property
+    def codes(self) -> Indices:
+        """Equal cells get equal numbers, counted from 0 in order of appearance."""
+        return np.asarray(self.cells.dictionary_encode("encode").indices, np.intp)
+
+
+@dataclass(eq=False)
+class Table:
+    columns: dict[str, Column]
+    lines: Indices
+    options: Options
+    notes: list[str]
+    has_header: bool = True
+    semicolons: bool = False
+    """Semicolons between cells suggest a country where 1.234 is over a thousand."""
+    name: str = ""
+    files: pa.Array | None = None
+    """If several files were stacked, the name of each row's."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
+
+    def place(self, row: int, name: str) -> str:
+        file = "" if self.files is None else f' of "{self.files[row]}"'
+        return f'Line {self.lines[row]}{file}, column "{name}"'
+
+    def refuse(self, name: str, bad: Flags, complaint: str) -> None:
+        """Raise for the first bad cell, if any. {} in the complaint stands for its text."""
+        if bad.any():
+            row = int(bad.argmax())
+            cell = quoted([self[name].text[row]])
+            raise InputError(f"{self.place(row, name)}: {complaint.format(cell)}")
+
+    def groups(self, names: Sequence[str]) -> Indices:
+        """Like `Column.codes`, for the cells of several columns together."""
+        codes = self[names[0]].codes if names else np.zeros(len(self), np.intp)
+        for name in names[1:]:
+            codes = pd.factorize(codes * len(self) + self[name].codes)[0]
+        return codes
+
+    def distinct(self, *names: str) -> int:
+        return int(self.groups(names).max()) + 1
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark, if the top of the table shows just one."""
+        rows = 10 * _SAMPLE // len(self.columns) + 1
+        tops = [column.cells[:rows] for column in self.columns.values() if column.is_text]
+        return only_mark(pa.chunked_array(tops, pa.string()))
+
+    def preview(self, rows: int = 20) -> pd.DataFrame:
+        """The first rows as written, indexed by line."""
+        shown = self.columns.items()
+        cells = {name: Column(column.cells[:rows]).text.to_pylist() for name, column in shown}
+        return pd.DataFrame(cells, index=pd.Index(self.lines[:rows], name="line"))
+
+
+def find(wanted: str, names: Sequence[str], what: str = "column") -> str:
+    """The name meant, forgiving case and outer spaces."""
+    close = [name for name in names if name.casefold() == str(wanted).strip().casefold()]
+    if not close:
+        raise InputError(f'There is no {what} "{wanted}". Choose from {quoted(names, 20)}.')
+    return wanted if wanted in close else close[0]
+
+
+def find_all(wanted: str | Sequence[str], names: Sequence[str], what: str = "column") -> list[str]:
+    """The names meant by a list, or by one string with commas."""
+    if isinstance(wanted, str):
+        wanted = [wanted] if wanted in names else re.findall("[^,]+", wanted)
+    return list(
+        dict.fromkeys(name if name in names else find(name, names, what) for name in wanted)
+    )
