@@ -1,9 +1,13 @@
 """Streams and terms as plain tables, to show or to download."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
+from .arrays import Floats
 from .augment.editing import distinct
+from .dataset import Dataset
 from .signatures import Terms
 from .stream import Stream
 from .term import Term
@@ -14,6 +18,28 @@ def stream_table(stream: Stream, *, gaps: bool = False) -> pd.DataFrame:
     *channels, time = distinct([*stream.channels, "time"])
     numbers = np.column_stack([stream.times, stream.readings if gaps else stream.values])
     return pd.DataFrame(numbers, columns=[time, *channels])
+
+
+def feature_table(
+    ids: Sequence[str], terms: Floats, names: Sequence[str], id_name: str = "id"
+) -> pd.DataFrame:
+    """A row for each stream: its id, and then its terms."""
+    table = pd.DataFrame(terms, columns=list(names), copy=False)
+    table.insert(0, distinct([*names, id_name])[-1], list(ids))
+    return table
+
+
+def gaps_table(data: Dataset) -> pd.DataFrame:
+    """For each channel, how many cells are gaps, and how many streams never measure it."""
+    measured = np.concatenate([stream.measured for stream in data.streams])
+    starts = np.cumsum([0, *map(len, data.streams)])[:-1]
+    columns = {
+        "channel": data.channels,
+        "gaps": (~measured).sum(axis=0),
+        "per cent of rows": (100 * (~measured).mean(axis=0)).round(1),
+        "streams without it": (~np.logical_or.reduceat(measured, starts)).sum(axis=0),
+    }
+    return pd.DataFrame(columns)
 
 
 def terms_table(terms: Terms) -> pd.DataFrame:
