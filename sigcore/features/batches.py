@@ -20,12 +20,15 @@ _SHAPES = (
     "(streams, length) of one-channel streams"
 )
 
+# A batch of streams of one length, and where they stand among all the streams.
+Group: TypeAlias = tuple[Indices, Stream]
+
 
 @dataclass(frozen=True, eq=False)
 class Batches:
-    """Streams that share their channels. Each group is a batch, and where its streams stand."""
+    """Streams that share their channels."""
 
-    groups: list[tuple[Indices, Stream]]
+    groups: list[Group]
 
     @property
     def channels(self) -> tuple[str, ...]:
@@ -59,7 +62,7 @@ class Batches:
         }
         return [found[place] for place in sorted(found)]
 
-    def chunks(self, most_rows: float) -> Iterator[tuple[Indices, Stream]]:
+    def chunks(self, most_rows: float) -> Iterator[Group]:
         """The groups, cut to about `most_rows` rows each, but never within a stream."""
         for places, batch in self.groups:
             stride = max(int(most_rows // len(batch)), 1)
@@ -96,14 +99,14 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
     return Batches([(places, _aligned(batch, channels, places[0])) for places, batch in groups])
 
 
-def _from_array(readings: Floats) -> list[tuple[Indices, Stream]]:
+def _from_array(readings: Floats) -> list[Group]:
     if readings.ndim > 3:
         raise InputError(f"{_SHAPES}; got shape {readings.shape}.")
     places = np.arange(len(readings))
     return [(places, _stack_readings(readings, places))] if len(readings) else []
 
 
-def _from_list(items: list[Any]) -> list[tuple[Indices, Stream]]:
+def _from_list(items: list[Any]) -> list[Group]:
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for place, item in enumerate(items):
         if type(item) is np.ndarray and item.ndim in (1, 2):
@@ -147,7 +150,8 @@ def _stack_readings(readings: Floats, places: Indices) -> Stream:
     count, length, width = readings.shape
     check_shape(length, width)
     values, measured = readings, np.broadcast_to(True, readings.shape)
-    if not np.isfinite(readings).all():
+    # One dot product is the quickest way to see that nothing is missing or infinite.
+    if not np.isfinite(np.vdot(readings, readings)):
         for n in np.flatnonzero(np.isinf(readings).any(axis=(1, 2))):
             _read(readings[n], places[n])
         filled, flags = fill_gaps(readings.reshape(-1, width), np.full(count, length))

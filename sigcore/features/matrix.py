@@ -11,18 +11,19 @@ from ..augment.resets import add_basepoint
 from ..limits import MAX_WINDOWS, check_bytes, check_terms, whole_number
 from ..progress import Progress, silent
 from ..stream import Stream
-from ..words import term_count
-from .batches import Batches, Streams, as_batches, part
+from .batches import Batches, Group, Streams, as_batches, part
 from .columns import Layout
-from .merging import CALL_WORK
+from .merging import CALL_WORK, step_work, without_rests
 from .windows import window_terms
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
-_CHUNK_CELLS = 100_000
+_JOB_CELLS = 100_000
 # Work below this, about a quarter of a second, does not repay handing it to other processes.
 _PARALLEL_WORK = 100_000_000
-# A step costs iisignature about as much as this many terms, before it computes any.
-_STEP_OVERHEAD = 30
+# These give the same path whether or not a stream repeats its rows.
+_BLIND_TO_RESTS = (Step("time"), Step("basepoint"), Step("invisibility-reset"))
+# A job costs NumPy about this much work for each level of windows.
+_JOB_OVERHEAD = 50_000
 
 
 def feature_matrix(
@@ -32,35 +33,41 @@ def feature_matrix(
     windows: int = 1,
     *,
     log: bool = False,
+    prepare: Transform | None = None,
     n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> tuple[Floats, Layout]:
     """The terms of each augmented stream in its own units, and what each column holds.
 
     `windows` counts dyadic levels: 3 gives the whole stream, its halves and its quarters.
+    `prepare` changes the units of a batch before it is augmented.
 
     >>> terms, layout = feature_matrix([[1, 6, 3, 9, 5]], "lead-lag")
     >>> layout.names[3], float(terms[0, 3])
     ('x lead, x lag', 51.0)
     """
-    batches, transforms = as_batches(streams), as_transforms(augment)
-    based = any(step in (Step("basepoint"), add_basepoint) for step in transforms)
-    batches, steps = _after_own_functions(batches, transforms)
+    batches, steps = as_batches(streams), as_transforms(augment)
+    based = any(step in (Step("basepoint"), add_basepoint) for step in steps)
+    if not all(isinstance(step, Step) for step in steps):
+        batches = as_batches(paths(batches, steps, prepare))
+        steps, prepare = (), None
+    if all(step in _BLIND_TO_RESTS for step in steps):
+        batches = batches.map(without_rests)
+    steps = steps if prepare is None else (prepare, *steps)
     layout, work = plan(batches, steps, depth, windows, log=log)
-    row_work = work / batches.rows
-    chunks = list(batches.chunks(min(CALL_WORK / row_work, _CHUNK_CELLS / len(layout.channels))))
-    compute = partial(_chunk_terms, steps=steps, layout=layout, based=based)
-    results: Iterator[Floats] = (compute(chunk) for _, chunk in chunks)
+    jobs = _jobs(batches, layout, work / batches.rows)
+    compute = partial(_job_terms, steps=steps, layout=layout, based=based)
+    results: Iterator[Floats] = map(compute, jobs)
     if work > _PARALLEL_WORK:
         from joblib import Parallel, delayed  # slow to import, and small files never need it
 
         pool = Parallel(n_jobs, return_as="generator", max_nbytes=None)
-        results = pool(delayed(compute)(chunk) for _, chunk in chunks)
+        results = pool(map(delayed(compute), jobs))
     matrix, done = np.empty((len(batches), len(layout))), 0
-    for (places, _), terms in zip(chunks, results, strict=True):
+    for job, terms in zip(jobs, results, strict=True):
         progress(done / len(matrix), "Computing signatures")
-        matrix[places] = terms
-        done += len(places)
+        matrix[np.concatenate([places for places, _ in job])] = terms
+        done += len(terms)
     return matrix, layout
 
 
@@ -85,25 +92,42 @@ def plan(
         "Use a lower depth, or fewer windows or channels.",
     )
     rows = batches.rows * len(path) / len(longest) + 2 * len(batches) * layout.window_count
-    return layout, rows * (term_count(len(path.channels), depth) + _STEP_OVERHEAD)
+    return layout, rows * step_work(len(path.channels), depth)
 
 
-def augmented(batches: Batches, augment: Chain) -> Batches:
-    """The path of every stream."""
-    batches, steps = _after_own_functions(batches, as_transforms(augment))
-    return batches.map(partial(apply_chain, chain=steps))
+def paths(batches: Batches, augment: Chain, prepare: Transform | None) -> list[Stream]:
+    """The augmented streams, made one by one, as a user's own function expects."""
+    steps = as_transforms(augment)
+    return [apply_chain(s, steps) for s in (batches.map(prepare) if prepare else batches).streams()]
 
 
-def _after_own_functions(
-    batches: Batches, transforms: tuple[Transform, ...]
-) -> tuple[Batches, tuple[Transform, ...]]:
-    """A user's function expects one stream, so a chain with any is applied stream by stream."""
-    if all(isinstance(step, Step) for step in transforms):
-        return batches, transforms
-    return as_batches([apply_chain(stream, transforms) for stream in batches.streams()]), ()
+def _jobs(batches: Batches, layout: Layout, row_work: float) -> list[list[Group]]:
+    """Large groups cut up, and small ones put together where padding them costs less than a job."""
+    most_rows = min(CALL_WORK / row_work, _JOB_CELLS / len(layout.channels))
+    jobs: list[list[Group]] = []
+    count = length = 0
+    for places, chunk in sorted(batches.chunks(most_rows), key=lambda group: len(group[1])):
+        padding = count * (len(chunk) - length) * row_work
+        is_full = (count + len(places)) * len(chunk) > most_rows
+        if not jobs or is_full or padding > _JOB_OVERHEAD * layout.windows:
+            jobs.append([])
+            count = 0
+        jobs[-1].append((places, chunk))
+        count, length = count + len(places), len(chunk)
+    return jobs
 
 
-def _chunk_terms(
-    chunk: Stream, steps: tuple[Transform, ...], layout: Layout, based: bool
+def _job_terms(
+    job: list[Group], steps: tuple[Transform, ...], layout: Layout, based: bool
 ) -> Floats:
-    return window_terms(apply_chain(chunk, steps), layout, based)
+    paths = [apply_chain(chunk, steps) for _, chunk in job]
+    values, times = _padded([p.values for p in paths]), _padded([p.times for p in paths])
+    return window_terms(values, times, layout, based)
+
+
+def _padded(arrays: list[Floats]) -> Floats:
+    """Arrays (streams, length, …) as one. The shorter rest at their last row, which adds nothing."""
+    if len(arrays) == 1:
+        return arrays[0]
+    rows = np.arange(max(array.shape[1] for array in arrays))
+    return np.concatenate([array.take(rows, axis=1, mode="clip") for array in arrays])

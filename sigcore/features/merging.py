@@ -5,23 +5,34 @@ import numpy as np
 from .. import backend
 from ..algebra import chen_product
 from ..arrays import Flags, Floats
+from ..stream import Stream
 from ..words import term_count
 
-# Rows times terms for one call. iisignature holds the GIL, and this takes some tens of ms.
+# Work is counted in rows × terms, each about a nanosecond. A step costs this many terms more.
+_STEP_OVERHEAD = 20
+# The work for one call. iisignature holds the GIL, so each is kept to some tens of ms.
 CALL_WORK = 20_000_000
+# The work of looking for corners, for each cell.
+_SEARCH_WORK = 25
 _PROBED_PATHS = 4
-_WORTH_MERGING = 0.8
+# A batch is step-like if its rows outnumber its changes by this much.
+_STEP_LIKE = 16
+
+
+def step_work(channels: int, depth: int) -> int:
+    return term_count(channels, depth) + _STEP_OVERHEAD
 
 
 def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     """The same as `backend.signatures` for paths (count, length, channels), but often sooner."""
     count, length, channels = paths.shape
-    if length > 2 and not log and length * term_count(channels, depth) > CALL_WORK:
+    work = step_work(channels, depth)
+    if length > 2 and not log and length * work > CALL_WORK:
         halves = paths[:, : length // 2 + 1], paths[:, length // 2 :]
         first, second = (merged_signatures(half, depth) for half in halves)
         return chen_product(first, second, channels, depth)
-    probed = paths[:: -(-count // _PROBED_PATHS)]
-    if length <= 2 or corners(probed).mean() > _WORTH_MERGING:
+    least_saving = _SEARCH_WORK * channels / work
+    if length <= 2 or least_saving >= 1 or 1 - corners(_probe(paths)).mean() < least_saving:
         return backend.signatures(paths, depth, log=log)
 
     kept = corners(paths)
@@ -53,3 +64,32 @@ def corners(paths: Floats) -> Flags:
     kept.ravel()[(moving + owners)[1:][turns & (owners[1:] == owners[:-1])]] = True
     kept[:, [0, -1]] = True
     return kept
+
+
+def without_rests(batch: Stream) -> Stream:
+    """A step-like batch cut to the rows on either side of each change, in one pass over it.
+
+    The paths stay the same, and so do their times. Any other batch comes back as it is.
+    """
+    count, length, channels = batch.values.shape
+    most = length // _STEP_LIKE
+    # The flag of a channel's only measurement must not be dropped with its row.
+    if most < 2 or not batch.measured[:, 0].all():
+        return batch
+    if np.count_nonzero(np.diff(_probe(batch.values), axis=1)) > _PROBED_PATHS * most:
+        return batch
+    cells = batch.values.reshape(-1)
+    before = np.flatnonzero(cells[channels:] != cells[:-channels]) // channels
+    firsts = np.arange(count) * length
+    kept = np.sort(np.concatenate([firsts, before, before + 1, firsts + length - 1]))
+    kept = kept[np.diff(kept, prepend=-1) > 0]
+    starts, ends = np.searchsorted(kept, [firsts, firsts + length])[:, :, None]
+    rows = kept[np.minimum(starts + np.arange((ends - starts).max()), ends - 1)]
+    index = np.divmod(rows, length)
+    return Stream.from_parts(
+        batch.values[index], batch.times[index], batch.channels, batch.measured[index]
+    )
+
+
+def _probe(paths: Floats) -> Floats:
+    return paths[:: -(-len(paths) // _PROBED_PATHS)]

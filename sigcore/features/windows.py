@@ -6,7 +6,6 @@ from .. import backend
 from ..algebra import chen_product
 from ..arrays import Floats
 from ..intervals import points_at, row_position
-from ..stream import Stream
 from .columns import Layout
 from .merging import merged_signatures
 
@@ -14,16 +13,16 @@ from .merging import merged_signatures
 _SNAP = 1e-6
 
 
-def window_terms(paths: Stream, layout: Layout, based: bool) -> Floats:
+def window_terms(values: Floats, times: Floats, layout: Layout, based: bool) -> Floats:
     """The terms (streams, columns) of a batch of paths.
 
     If `based`, the paths start at a basepoint, and every later window starts from it too.
     """
-    values, depth = paths.values, layout.depth
+    depth = layout.depth
     if layout.windows == 1:
         return merged_signatures(values, depth, log=layout.log)
     count, _, width = values.shape
-    cuts = _cuts(paths.times, 2 ** (layout.windows - 1))
+    cuts = _cuts(times, 2 ** (layout.windows - 1))
     strides = [2**n for n in reversed(range(layout.windows))]
     if layout.log:  # which Chen's product cannot join
         splits = [_terms_between(values, cuts[:, ::n], layout, based) for n in strides]

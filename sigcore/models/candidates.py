@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from ..augment.chain import as_transforms
@@ -15,14 +14,18 @@ from .table import find_model
 
 AUTO = "auto"
 
-# Depth and windows, from the smallest. Fine windows stand in for depth, and the other way round.
-_SIZES = ((1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (1, 4), (2, 2), (2, 3), (3, 3), (2, 5), (3, 4))
-_MODELS = ("ridge", "gaussian-kernel")
+# Depth, windows and model. Ridge finds a target that is a series in the terms. The kernel does
+# better with shapes, and there windows stand in for depth.
+_SIZES = (
+    *((depth, 1, "ridge") for depth in range(1, 6)),
+    (2, 3, "ridge"),
+    *((*size, "gaussian-kernel") for size in ((2, 1), (3, 1), (2, 2), (1, 4), (2, 4), (3, 3))),
+)
 _POOLED = "pooled-ridge"
 _MOST_POOLED_WINDOWS = 7
 
 # The size budget of one recipe: its columns, its whole matrix, and its work for iisignature.
-_COLUMNS = 3_000
+_COLUMNS = 2_000
 _POOLED_COLUMNS = 8_000
 _SLOW_SOLVER_COLUMNS = 500
 _NUMBERS = 20_000_000
@@ -61,10 +64,8 @@ def _plain_families(length: float, gappy: bool) -> list[list[Recipe]]:
         f"{filled}rescale:keep_shape=yes,time-by-length,time,basepoint",
         *([filled, "counts,time,basepoint"] if gappy else []),
     ]
-    sizes = [(depth, windows) for depth, windows in _SIZES if 2 ** (windows - 1) <= length]
-    return [
-        [Recipe(chain, *size, model) for size, model in product(sizes, _MODELS)] for chain in chains
-    ]
+    sizes = [size for size in _SIZES if 2 ** (size[1] - 1) <= length]
+    return [[Recipe(chain, *size) for size in sizes] for chain in chains]
 
 
 def _pooled_families(length: float) -> list[list[Recipe]]:

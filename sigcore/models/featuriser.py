@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..augment.chain import Step, as_transforms
 from ..errors import InputError
 from ..features import Batches, Streams, as_batches, feature_layout, feature_matrix
-from ..features.matrix import augmented
+from ..features.matrix import paths
 from ..progress import Progress, silent
 from ..stream import Stream
 from .recipe import Recipe
@@ -17,7 +17,7 @@ from .table import find_model
 # A row of terms for each stream or, for the untruncated kernel, its path. Both index by row.
 Features: TypeAlias = Floats
 
-_SAMPLED_ROWS = 16
+_SAMPLED_ROWS = 8
 # With this many standard deviations as its unit, a channel's range is about 1, like time's.
 _DEVIATIONS = 3
 _ROUNDING = 1e-12
@@ -51,38 +51,50 @@ class Featuriser:
     ) -> Features:
         batches, recipe = as_batches(streams, self.channels), self.recipe
         if self.takes_paths:
-            paths = augmented(batches.map(self.in_units), recipe.augment).streams()
-            return np.fromiter(paths, object, len(paths))
+            return np.fromiter(paths(batches, recipe.augment, self.in_units), object)
         return feature_matrix(
-            batches.map(self.in_units),
+            batches,
             recipe.augment,
             recipe.depth,
             recipe.windows,
+            prepare=self.in_units,
             n_jobs=n_jobs,
             progress=progress,
         )[0]
 
     def in_units(self, stream: Stream) -> Stream:
         """A stream or a batch as the model sees it, before any augmentation."""
-        values = (stream.values - self.centre) / self.scale
-        if not stream.measured.all():
-            # A channel that was never measured rests at the typical value.
-            values *= stream.measured.any(axis=-2, keepdims=True)
+        # Whole rows laid end to end are several times quicker than broadcasting over channels.
+        *batch, length, _ = shape = stream.values.shape
+        values = stream.values.reshape(*batch, -1) - np.tile(self.centre, length)
+        values *= np.tile(1 / self.scale, length)
+        values = values.reshape(shape)
+        if not (known := _ever_measured(stream)).all():
+            values *= known  # A channel that was never measured rests at the typical value.
         times = (stream.times - stream.times[..., :1]) / self.duration
         return Stream.from_parts(values, times, stream.channels, stream.measured, stream.kinds)
 
 
+def _ever_measured(stream: Stream) -> Flags:
+    first = stream.measured[..., :1, :]
+    return first if first.all() else np.asarray(stream.measured.any(axis=-2, keepdims=True))
+
+
 def _typical_sizes(batches: Batches) -> tuple[Floats, Floats, float]:
     """Each channel's centre and scale, and how long a stream lasts."""
-    samples, durations = [], []
+    samples, flags, durations = [], [], []
     for _, batch in batches.groups:
-        rows = np.linspace(0, len(batch) - 1, min(len(batch), _SAMPLED_ROWS)).astype(np.intp)
-        known = batch.measured.any(axis=1, keepdims=True)
-        samples.append(np.where(known, batch.values[:, rows], np.nan).reshape(-1, known.shape[-1]))
+        picks = min(len(batch), _SAMPLED_ROWS)
+        rows = np.arange(picks) * (len(batch) - 1) // max(picks - 1, 1)
+        samples.append(batch.values.take(rows, axis=1).reshape(-1, len(batch.channels)).T)
+        flags.append(_ever_measured(batch)[:, 0].T.repeat(picks, axis=1))
         durations.append(batch.times[:, -1] - batch.times[:, 0])
-    cells = np.ma.masked_invalid(np.concatenate(samples))
-    with np.errstate(over="ignore"):
-        centre, spread = cells.mean(axis=0).filled(0), cells.std(axis=0).filled(0)
+    cells, known = np.ascontiguousarray(np.hstack(samples)), np.hstack(flags)
+    counts = np.maximum(known.sum(axis=1), 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        centre = cells.sum(axis=1) / counts  # Cells that are not known hold 0.
+        deviations = (cells - centre[:, None]) * known
+        spread = np.sqrt(np.vecdot(deviations, deviations) / counts)
     if not np.isfinite(spread).all():
         raise InputError("Some values are too large to fit. Rescale the channels.")
     scale = np.where(spread > _ROUNDING * np.abs(centre), _DEVIATIONS * spread, np.abs(centre))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +18,13 @@ from .head import Head, check_head, fit_head
 from .recipe import Recipe
 from .table import find_model
 
-# Recipes are tried on a sample this large, or on a tenth of the streams up to twice as many.
-_SAMPLE = 240
+# Recipes are tried on a sample this large, or on a tenth of the streams up to three times as many.
+_SAMPLE = 160
 _SAMPLE_ROWS = 500_000
 _LEAST_SAMPLE = 40
 _MEMBERS = 8
 # Each of these has to be fitted again, to all the streams or by a slow solver.
-_REFITTED_MEMBERS = 4
+_REFITTED_MEMBERS = 3
 _LEAST_WEIGHT = 0.1
 _NEAR = 1.05
 # Errors below this are a perfect fit, and then the smallest recipe wins.
@@ -83,12 +82,16 @@ class Problem:
     def sample(self) -> "Problem":
         """Streams spread evenly over the targets or, if they overlap, over time."""
         count = len(self.batches)
-        size = min(max(_SAMPLE, count // 10), 2 * _SAMPLE)
+        size = min(max(_SAMPLE, count // 10), 3 * _SAMPLE)
         size = max(min(size, _SAMPLE_ROWS * count // self.batches.rows), _LEAST_SAMPLE)
         if count <= 1.25 * size:
             return self
         order = np.arange(count) if self.overlap else np.argsort(self.targets, kind="stable")
-        rows = np.sort(order[np.arange(size) * count // size])
+        shares = np.ones(count)
+        if self.classes and not self.overlap:  # A rare class needs as many examples as any.
+            shares /= np.bincount(self.targets)[self.targets[order]]
+        marks = (np.arange(size) + 0.5) / size * shares.sum()
+        rows = np.unique(order[np.searchsorted(shares.cumsum(), marks)])
         return replace(
             self,
             batches=self.batches.take(rows),
@@ -103,7 +106,8 @@ def fit_best(
 ) -> tuple[list[Member], pd.DataFrame]:
     """The members to average, best first, and the leaderboard. Any wish may be "auto"."""
     families = candidates(problem.batches, wishes)
-    finalists, trials, start = families[0], [], 0.0
+    finalists, start = families[0], 0.0
+    trials: list[Trial] = []
     # Whatever would be refused at the end is refused now.
     dependent_folds(len(problem.batches), problem.groups, problem.overlap)
     _checked_featuriser(problem, finalists[0])
@@ -162,21 +166,22 @@ def _screen(
 
 
 def _try(sample: Problem, family: list[Recipe], progress: Progress) -> Iterator[Trial]:
-    """A lower depth is a slice of a higher one, so each count of windows is computed once."""
+    """A smaller recipe's terms are a slice of a larger one's, so two matrices serve a family."""
+
+    def report(share: float, activity: str) -> None:
+        progress(done / len(family), "Trying recipes")
+
     done = 0
-    for _, alike in groupby(sorted(family, key=lambda r: r.windows), lambda r: r.windows):
-        recipes = list(alike)
-
-        def report(share: float, activity: str, done: int = done) -> None:
-            progress(done / len(family), "Trying recipes")
-
-        deepest = Featuriser(sample.batches, max(recipes, key=lambda recipe: recipe.depth))
-        features = deepest(sample.batches, sample.n_jobs, report)
+    whole, windowed = ([r for r in family if (r.windows > 1) == cut] for cut in (False, True))
+    for recipes in filter(None, (whole, windowed)):
+        depth, windows = max(r.depth for r in recipes), max(r.windows for r in recipes)
+        largest = Featuriser(sample.batches, replace(recipes[0], depth=depth, windows=windows))
+        features = largest(sample.batches, sample.n_jobs, report)
         for recipe in recipes:
-            layout = replace(deepest.layout, depth=recipe.depth)
-            columns = features.take(layout.positions_in(deepest.layout), axis=1)
+            layout = replace(largest.layout, depth=recipe.depth, windows=recipe.windows)
+            columns = features.take(layout.positions_in(largest.layout), axis=1)
             yield sample.solve(recipe, columns, layout, report)[1]
-        done += len(recipes)
+            done += 1
 
 
 def _weights(ranked: list[Trial]) -> list[float]:
