@@ -148,7 +148,9 @@ def _reading(layout: Layout, column: Column) -> Reading:
     names = [layout.channels[letter - 1] for letter in column.word]
     first, last = names[0], names[-1]
     if len(names) == 1:
-        return Reading(column.name, f"{first} ends high")
+        return Reading(
+            column.name, "the stream is long" if first == "time" else f"{first} ends high"
+        )
     if len(names) > 2:
         return Reading(column.name, f"moves in {', then '.join(names)}")
     if first == last:
@@ -156,8 +158,8 @@ def _reading(layout: Layout, column: Column) -> Reading:
     window = column.name.removeprefix(term_name(column.word, layout.channels))
     if column.word[0] < column.word[1]:
         return Reading(f"area of {first} and {last}{window}", _order(first, last))
-    together = f"{last} ends high" if first == "time" else f"{last} and {first} end the same way"
-    return Reading(f"{last} × {first}{window}", together)
+    together = "ends high in a long stream" if first == "time" else f"and {first} end the same way"
+    return Reading(f"{last} × {first}{window}", f"{last} {together}")
 
 
 def _order(first: str, second: str) -> str:

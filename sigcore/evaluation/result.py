@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..features import Streams, as_batches, feature_matrix
 from ..models import Recipe
 from ..progress import Progress, silent
+from ..tables import feature_table
 from .baselines import baseline_scores
 from .curves import shuffled_score
 from .explaining import important_terms
@@ -85,9 +86,7 @@ class Evaluation:
         terms, layout = feature_matrix(
             self.task.streams, recipe.augment, recipe.depth, recipe.windows
         )
-        table = pd.DataFrame(terms, columns=layout.names)
-        table.insert(0, "id", self.task.ids, allow_duplicates=True)
-        return table
+        return feature_table(self.task.ids, terms, layout.names)
 
     def predict(self, streams: Streams, progress: Progress = silent) -> pd.DataFrame:
         """The final model's answers for new streams, cut off as the training streams were.
@@ -128,7 +127,7 @@ class Evaluation:
         return shuffled_score(self.task, self.fit.wishes, progress)
 
     def __repr__(self) -> str:
-        width = max(map(len, self.baselines))
+        width, members = max(map(len, self.baselines)), len(self.fit.model.members_)
         scores = {"signatures": self.score} | self.baselines
         return "\n".join(
             [
@@ -137,7 +136,7 @@ class Evaluation:
                 f"Held out by {self.task.split.description}: {len(self.outputs):,} streams",
                 *(f"  {name:{width}}  {result}" for name, result in scores.items()),
                 f"Also: {self.other_score}",
-                f"Recipe: {self.recipe}",
+                f"Recipe{f', the best of {members} averaged' * (members > 1)}: {self.recipe}",
             ]
         )
 

@@ -1,15 +1,22 @@
 """The Predict tab: the final model's answers for a new file, or for a digit as it is drawn."""
 
+from functools import partial
+
 import streamlit as st
 
-from sigcore import Stream
+from sigcore import Dataset, Stream
 from sigcore.evaluation.drawing import recognise
 from sigcore.evaluation.space import Space
+from sigcore.export import to_csv
+from sigcore.files import NamedBytes, read_alike
 from sigcore.plots.fit_reasons import drawing_figure
 
+from ... import state
+from ...background import remember_heavy
 from ...components.chart import chart
 from ...components.sketchpad import Sketchpad
-from ...text import plain, refusals_shown
+from ...text import code, plain, refusals_shown
+from .export import download
 from .settings import DATA
 from .study import Study
 
@@ -21,6 +28,37 @@ _HEIGHT = 400
 def render(study: Study) -> None:
     if DATA.value == "digits" and study.task.classes:
         _draw_a_digit(study, study.space())
+    _predict_file(study)
+
+
+def _predict_file(study: Study) -> None:
+    kept: dict[Dataset, NamedBytes] = state.kept("fit new file", dict)
+    data = study.source.data
+
+    def picked() -> None:
+        kept.clear()
+        if file := st.session_state["fit-new-file"]:
+            kept[data] = NamedBytes(file.name, file.getvalue())
+
+    st.file_uploader("A file of new streams to predict", key="fit-new-file", on_change=picked)
+    if (file := kept.get(data)) is None:
+        channels = ", ".join(map(code, data.channels))
+        st.caption(f"It needs the channels {channels}, and no target.")
+        return
+    new = state.remember(
+        "fit new", (data, file), lambda: read_alike(file, data, study.source.options)
+    )
+    result = study.result
+    table = remember_heavy(
+        "fit answers", (result.fit, result.at, new), partial(result.predict, new)
+    )
+    if unfamiliar := table["unfamiliar"].sum():
+        st.warning(
+            f"{unfamiliar:,} of {len(table):,} streams are unlike any in training, where about "
+            "1 in 100 is usual. Check their units, and do not trust their predictions."
+        )
+    st.dataframe(table, height=260, hide_index=True, row_height=28)
+    download("Predictions", "new-predictions.csv", lambda: to_csv(table))
 
 
 @st.fragment

@@ -1,7 +1,8 @@
 """The first row of the page: which data, and what is asked of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -12,10 +13,13 @@ from sigcore.evaluation.script import call
 from sigcore.evaluation.task import KINDS, durations, infer_kind
 from sigcore.generators import GENERATORS
 
+from ...controls.upload import current_upload, upload_panel
 from ...settings import controlled
 from ...state import remember
 from ...text import code, plain
 from .settings import AUTO, CUTOFF, DATA, KIND, TAB, TITLES, start_afresh
+
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Source:
     data: Dataset
     loading: str
     """Python that gives the same data."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """The arguments that it was read with."""
     public: bool = True
     credit: str = ""
 
@@ -63,7 +69,18 @@ def _example(key: str) -> tuple[Source, str]:
 
 
 def _upload() -> tuple[Source | None, str]:
-    return None, ""
+    data = upload_panel()
+    if data is None:
+        return None, ""
+    request = current_upload()
+    names = [file.name for file in request.files]
+    outcomes = {"outcomes": request.outcomes.name} if request.outcomes else {}
+    files = names if len(names) > 1 else names[0]
+    loading = call("sc.read_streams", files, **outcomes, **request.options)
+    more = f" and {len(data.channels) - _MOST_NAMED} more" if data.channels[_MOST_NAMED:] else ""
+    channels = ", ".join(f'"{name}"' for name in data.channels[:_MOST_NAMED]) + more
+    about = f'Predicting "{data.target_name}" from {channels}.' if data.target_name else ""
+    return Source(data, loading, request.options, public=False), about
 
 
 def _choose_question(source: Source) -> None:
