@@ -24,7 +24,6 @@ from .augment.resets import (
 from .augment.table import AUGMENTATIONS
 from .dataset import Dataset
 from .errors import InputError, LimitError
-from .files import read_streams
 from .intervals import between
 from .kernels import gram_matrix, signature_kernel
 from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
@@ -80,7 +79,6 @@ __all__ = [
     "map_rows",
     "measurement_loop",
     "prefix_signatures",
-    "read_streams",
     "read_streams",
     "recover_path",
     "rectilinear",

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
 from numpy.typing import NDArray
 
 from .arrays import Flags
@@ -29,10 +28,6 @@ class Dataset:
     """The unit that dates were turned into, or None if the times were plain numbers."""
     notes: list[str] = field(default_factory=list)
     """Whatever the reader did to the file, in plain sentences."""
-    roles: dict[str, str] = field(default_factory=dict)
-    """What the reader took each of the file's columns for."""
-    preview: pd.DataFrame | None = None
-    """The first few rows that it read, as text."""
 
     @property
     def channels(self) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ from .words import term_count
 MAX_FILE_BYTES = 250_000_000
 MAX_FILE_CELLS = 100_000_000
 MAX_STREAMS = 1_000_000
-MAX_FILE_BYTES = 200 * 2**20
 MAX_ROWS = 10_000_000
 # With MAX_TERMS this keeps channels ** (depth + 1) under 2 ** 31, past which iisignature crashes.
 MAX_CHANNELS = 1_000
@@ -110,13 +109,4 @@ def check_live_size(rows: int, channels: int, depth: int) -> None:
             f"Depth {depth} on {channels} channels needs {terms:,} terms, and this page follows "
             f"up to {most:,} along {rows:,} rows. Use depth {deepest(channels, most)}, fewer "
             "channels, or the library."
-        )
-
-
-def check_file_size(name: str, size: int) -> None:
-    """Refuse a file of this many bytes, counted after decompression."""
-    if size > MAX_FILE_BYTES:
-        raise LimitError(
-            f'"{name}" holds more than {MAX_FILE_BYTES // 2**20} MB, which is the limit. '
-            "Keep fewer rows or columns, or split it into several files."
         )

@@ -7,7 +7,6 @@ import pandas as pd
 
 from .arrays import Floats
 from .augment.editing import distinct
-from .dataset import Dataset
 from .signatures import Terms
 from .stream import Stream
 from .term import Term
@@ -27,19 +26,6 @@ def feature_table(
     table = pd.DataFrame(terms, columns=list(names), copy=False)
     table.insert(0, distinct([*names, id_name])[-1], list(ids))
     return table
-
-
-def gaps_table(data: Dataset) -> pd.DataFrame:
-    """For each channel, how many cells are gaps, and how many streams never measure it."""
-    measured = np.concatenate([stream.measured for stream in data.streams])
-    starts = np.cumsum([0, *map(len, data.streams)])[:-1]
-    columns = {
-        "channel": data.channels,
-        "gaps": (~measured).sum(axis=0),
-        "per cent of rows": (100 * (~measured).mean(axis=0)).round(1),
-        "streams without it": (~np.logical_or.reduceat(measured, starts)).sum(axis=0),
-    }
-    return pd.DataFrame(columns)
 
 
 def terms_table(terms: Terms) -> pd.DataFrame:

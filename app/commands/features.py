@@ -4,33 +4,39 @@ import argparse
 import sys
 from pathlib import Path
 
-from sigcore import InputError
+import pandas as pd
+
+from sigcore import AUGMENTATIONS
+from sigcore.errors import InputError
 from sigcore.export import to_csv
 from sigcore.features import feature_matrix
-from sigcore.tables import feature_table
 
-from .files import add_file_arguments, print_notes, read_files
+from .files import add_file_arguments, read_files, report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--depth", type=int, default=2, help="the longest word (default: 2)")
+    parser.add_argument(
+        "--augment", metavar="A,B", help=f"in order, from: {', '.join(AUGMENTATIONS)}"
+    )
+    parser.add_argument(
+        "--windows", type=int, default=1, metavar="N", help="dyadic levels: 2 adds the halves"
+    )
+    parser.add_argument("--log", action="store_true", help="give log-signatures")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write to this file")
     add_file_arguments(parser)
-    parser.add_argument("--depth", type=int, default=2, help="default: 2")
-    parser.add_argument("--augment", default="", metavar="CHAIN", help="such as time,lead-lag")
-    parser.add_argument("--windows", type=int, default=1, help="dyadic levels (default: 1)")
-    parser.add_argument("--log", action="store_true", help="give log-signature terms")
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
 
 
 def run(args: argparse.Namespace) -> None:
-    inputs = [Path(name) for name in (*args.files, args.outcomes) if name]
-    if args.output and args.output.exists() and any(map(args.output.samefile, inputs)):
-        raise InputError(f'"{args.output}" is the input. Write the terms to another file.')
+    inputs = [path.resolve() for path in (*args.files, args.outcomes) if path]
+    if args.output and args.output.resolve() in inputs:
+        raise InputError(f'"{args.output}" is being read. Write to another file.')
     data = read_files(args)
     terms, layout = feature_matrix(data, args.augment, args.depth, args.windows, log=args.log)
-    id_name = next((name for name, role in data.roles.items() if role == "id"), "id")
-    table = to_csv(feature_table(data.ids, terms, layout.names, id_name))
+    table = pd.DataFrame(terms, columns=list(layout.names), copy=False)
+    table.insert(0, " / ".join(data.roles.id) or "id", data.ids, allow_duplicates=True)
     if args.output:
-        args.output.write_bytes(table)
+        args.output.write_bytes(to_csv(table))
     else:
-        sys.stdout.buffer.write(table)
-    print_notes(data)
+        sys.stdout.buffer.write(to_csv(table))
+    report(data)

@@ -1,70 +1,74 @@
-"""The arguments that say how to read a file, shared by `features` and `fit`."""
+"""The arguments that say how to read a file, shared by the commands that take one."""
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
 
-from sigcore import Dataset, InputError, read_streams
-from sigcore.errors import AmbiguityError
-from sigcore.files.read import CHOICES
+from sigcore.errors import InputError
+from sigcore.reading import CHOICES, AmbiguityError, Options, Reading, read_like, read_streams
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "id": {"metavar": "COLUMN", "help": "the column that names each stream"},
-    "time": {"metavar": "COLUMN", "help": "the column of times"},
-    "channels": {"metavar": "A,B", "type": lambda text: text.split(","), "help": "their columns"},
-    "target": {"metavar": "COLUMN", "help": "the column to predict"},
-    "split": {"metavar": "COLUMN", "help": "the column that says train or test"},
-    "outcomes": {"metavar": "FILE", "help": "a file of targets, joined by id"},
-    "layout": {"help": "a row for each sample, stream or measurement"},
-    "decimal": {"metavar": "MARK", "help": "the decimal mark: . or ,"},
-    "dates": {"help": "how to read 01/02/2024"},
-    "time_unit": {"help": "what dates are turned into (default: s)"},
-    "sheet": {"metavar": "NAME", "help": "the workbook's sheet (default: the largest)"},
-    "slide": {"metavar": "ROWS", "type": int, "help": "cut each series into windows this long"},
-    "ahead": {"metavar": "ROWS", "type": int, "help": "from a window's end to its target"},
-    "stride": {"metavar": "ROWS", "type": int, "help": "from one window to the next"},
+_COLUMNS = {
+    "id": "the column that says which stream a row belongs to",
+    "time": "the column of times, or DATE,CLOCK",
+    "channels": "the columns to use as channels, as A,B",
+    "target": "the column to predict",
+    "split": "the column that says train or test",
+    "variable": "with one measurement a row, the column that names the channel",
+    "value": "with one measurement a row, the column of numbers",
+}
+_CHOICES = {
+    "layout": "whether a row is a sample (long) or a stream (wide)",
+    "dates": "how to read 01/02/2024",
+    "decimal": "the decimal mark",
+    "time_unit": "the unit that dates become (default: s)",
 }
 
 
 def add_file_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a file of streams, or several")
-    group = parser.add_argument_group(
-        "reading", 'Columns are inferred unless named. "" says that there is no such column.'
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="one or more tables")
+    columns = parser.add_argument_group("columns", 'Inferred unless given; "" means none.')
+    for name, meaning in _COLUMNS.items():
+        columns.add_argument(f"--{name}", metavar="COLUMN", help=meaning)
+    columns.add_argument("--outcomes", type=Path, metavar="FILE", help="a table of targets by id")
+    windows = parser.add_argument_group("sliding windows")
+    for name, meaning in (
+        ("window", "cut each stream into windows of this many rows"),
+        ("step", "rows from one window to the next (default: 1)"),
+        ("horizon", "rows from a window's end to its target (default: 1)"),
+    ):
+        windows.add_argument(f"--{name}", type=int, metavar="ROWS", help=meaning)
+    form = parser.add_argument_group("format")
+    for name, meaning in _CHOICES.items():
+        shown = "|".join(CHOICES[name])
+        form.add_argument(f"--{name.replace('_', '-')}", metavar=shown, help=meaning)
+    form.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )
-    for name, details in _OPTIONS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", choices=CHOICES.get(name), **details)
+    form.add_argument("--sheet", help="the sheet of a workbook (default: the largest)")
 
 
-def file_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments for `read_streams` that were given."""
-    return {name: getattr(args, name) for name in _OPTIONS if getattr(args, name) is not None}
+def read_files(args: argparse.Namespace) -> Reading:
+    """The streams that the arguments describe."""
+    given = {field.name: getattr(args, field.name) for field in fields(Options)}
+    options = {name: value for name, value in given.items() if value is not None}
+    return _naming_flags(partial(read_streams, args.files, outcomes=args.outcomes, **options))
 
 
-def read_files(args: argparse.Namespace) -> Dataset:
-    with questions_as_flags():
-        return read_streams(args.files, **file_options(args))
+def read_new_file(path: Path, model: Reading) -> Reading:
+    """Another file, read as `model` was."""
+    return _naming_flags(partial(read_like, path, model))
 
 
-def print_notes(data: Dataset) -> None:
-    """Say how the file was read. This comes last, so that a refusal stays one line."""
-    roles = [role for role in dict.fromkeys(data.roles.values()) if role != "left out"]
-    columns = (
-        f"{role}: {', '.join(name for name in data.roles if data.roles[name] == role)}"
-        for role in roles
-    )
-    print(
-        f"Read {len(data):,} stream{'s' * (len(data) > 1)} ({'; '.join(columns)}).", file=sys.stderr
-    )
-    for note in data.notes:
-        print(note, file=sys.stderr)
+def report(data: Reading) -> None:
+    """Say what was read and done. Call it last, so that a refusal is the only line printed."""
+    print(data.summary, *data.notes, sep="\n", file=sys.stderr)
 
 
-@contextmanager
-def questions_as_flags() -> Iterator[None]:
+def _naming_flags(read: Callable[[], Reading]) -> Reading:
     try:
-        yield
-    except AmbiguityError as error:
-        flags = " or ".join(f"--{error.option} {value}" for value in error.readings)
-        raise InputError(f"{error.question} Settle it with {flags}") from error
+        return read()
+    except AmbiguityError as doubt:
+        raise InputError(doubt.spelled("--{} {}")) from doubt

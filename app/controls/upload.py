@@ -1,139 +1,156 @@
-"""The upload panel. What it has read survives page switches, and a later upload that fails."""
+"""The upload panel. Once a file is read it is one line, with the rest behind two buttons."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from sigcore import Dataset, InputError, read_streams
-from sigcore.errors import AmbiguityError
-from sigcore.files import NamedBytes, load, read_preview
+from sigcore import Dataset
+from sigcore.errors import InputError
+from sigcore.limits import MAX_FILE_BYTES
+from sigcore.reading import AmbiguityError, Reading, preview, typed_file
 
-from .. import launch, state
+from .. import state
 from ..text import code, plain
-from . import upload_details
-from .upload_details import Request
+from .upload_roles import format_controls, role_controls, window_controls
+from .upload_state import File, Request, Upload, current_upload
+
+_PREVIEW_COLUMNS = 40
 
 
-@dataclass
-class _Panel:
-    waiting: Request | None = None
-    read: tuple[Request, Dataset] | None = None
-    failed: tuple[Request, InputError, pd.DataFrame | None] | None = None
-    uploads: int = 0
-
-    def ask(self, request: Request) -> None:
-        self.waiting = request
-
-    def answer(self) -> None:
-        if (request := self.waiting) is None:
-            return
-        try:
-            data = read_streams(request.files, outcomes=request.outcomes, **request.options)
-            self.read, self.failed = (request, data), None
-        except InputError as error:
-            preview = read_preview(request.files, request.options)
-            self.failed = (request, error.with_traceback(None), preview)
-        if self.waiting is request:
-            self.waiting = None
-
-
-def current_upload() -> Request:
-    """What the data from `upload_panel` was read from."""
-    read = _panel().read
-    return read[0] if read else Request([])
-
-
-def upload_panel() -> Dataset | None:
-    """Show the panel, and return the visitor's data if there is any."""
-    panel = _panel()
-    with st.container(gap="xsmall"):
-        if panel.waiting:
+def upload_panel() -> Reading | None:
+    """The visitor's streams: the same object on every rerun, until they change something."""
+    upload = current_upload()
+    with st.container():
+        if upload.is_waiting:
             with st.spinner("Reading"):
-                panel.answer()
-        row = st.container(horizontal=True, vertical_alignment="center", key="upload-row")
-        with row:
-            _uploader(panel)
-            _paster(panel)
-            if panel.read or panel.failed:
-                _details(panel)
-        if panel.failed:
-            _problem(panel, *panel.failed[:2])
-        if panel.read is None:
-            st.caption(
-                "CSV, text, Excel, Parquet, .npy or .ts. Usually a row is one sample: an id, a "
-                "time, the channels and perhaps a target. Several files become several streams. "
-                "Your data stays on the machine that runs sigcore."
-            )
-            return None
-        request, data = panel.read
-        names = code(request.files[0].name) + " and others" * (len(request.files) > 1)
-        st.markdown(f"{names}: {upload_details.summary(data)}")
-        if data.notes:
-            st.caption(plain(" ".join(data.notes)))
-    return data
+                upload.read()
+    with st.container():
+        if upload.refusal:
+            _refusal(upload, upload.refusal)
+    if upload.latest is None:
+        _sources(upload)
+        return None
+    with st.container(horizontal=True, vertical_alignment="center", key="upload-line"):
+        if upload.loaded and upload.data:
+            size = state.remember("upload-size", upload.data, partial(_size, upload.data))
+            st.markdown(f"{code(upload.loaded.name)} {size}", width="content")
+        notes = len(upload.data.notes) if upload.data and not upload.refusal else 0
+        label = f"Columns and {notes} note{'s' * (notes > 1)}" if notes else "Columns"
+        if (details := st.popover(label, key="upload-details", on_change="rerun")).open:
+            with details, st.container(width=660):
+                _details(upload, upload.latest)
+        if (another := st.popover("Another file", key="upload-another", on_change="rerun")).open:
+            with another, st.container(width=520):
+                _sources(upload)
+    return upload.data
 
 
-def _panel() -> _Panel:
-    opening = launch.opening_file
-    return state.kept("upload", lambda: _Panel(Request([load(opening)]) if opening else None))
+def _sources(upload: Upload) -> None:
+    def start(files: list[File]) -> None:
+        upload.ask(Request(files))
+        st.session_state["upload-another"] = False
+
+    def paste() -> None:
+        try:
+            start([typed_file(st.session_state["upload-cells"])])
+        except InputError as refusal:
+            upload.refusal = refusal
+
+    _picker(upload, "files", "CSV, TSV, Excel, Parquet, .npy or .ts: one file or several", start)
+    with st.expander("Paste cells instead"), st.form("upload-paste", border=False):
+        st.text_area("Cells copied from a spreadsheet", key="upload-cells")
+        st.form_submit_button("Read", key="upload-read", on_click=paste)
 
 
-def _uploader(panel: _Panel) -> None:
-    # A new key empties the widget, so the next upload replaces this one and does not join it.
-    key = f"upload-files-{panel.uploads}"
+def _picker(upload: Upload, name: str, label: str, use: Callable[[list[File]], None]) -> None:
+    key, several = f"upload-{name}-{upload.pickers}", name == "files"
 
-    def uploaded() -> None:
-        if files := [NamedBytes(file.name, file.getvalue()) for file in st.session_state[key]]:
-            panel.uploads += 1
-            panel.ask(Request(files))
+    def picked() -> None:
+        if chosen := st.session_state[key]:
+            upload.pickers += 1
+            use([(file.name, file.getvalue()) for file in (chosen if several else [chosen])])
 
     st.file_uploader(
-        "Files of streams",
-        accept_multiple_files=True,
-        label_visibility="collapsed",
+        label,
+        accept_multiple_files=several,
+        max_upload_size=MAX_FILE_BYTES // 1_000_000,
         key=key,
-        on_change=uploaded,
+        on_change=picked,
     )
 
 
-def _paster(panel: _Panel) -> None:
-    def pasted() -> None:
-        if cells := st.session_state["upload-cells"]:
-            panel.ask(Request([NamedBytes("pasted.txt", cells.encode())]))
+def _refusal(upload: Upload, refusal: InputError) -> None:
+    name = f"{code(upload.latest.name)}: " if upload.latest else ""
+    if isinstance(refusal, AmbiguityError):
+        st.info(f"{name}{plain(refusal.question)} Which is it?", icon=":material/help:")
+    else:
+        st.error(name + plain(str(refusal)), icon=":material/error:")
+    with st.container(horizontal=True):
+        if isinstance(refusal, AmbiguityError):
+            for n, (value, meaning) in enumerate(refusal.choices.items()):
+                answer = partial(upload.change, **{refusal.option: value})
+                st.button(plain(meaning), key=f"upload-answer-{n}", on_click=answer)
+        if upload.loaded:
+            undo = partial(upload.ask, upload.loaded)
+            st.button("Keep what I had", key="upload-undo", type="tertiary", on_click=undo)
 
-    box = st.popover(
-        "Paste", icon=":material/content_paste:", key="upload-paste", on_change="rerun"
+
+def _details(upload: Upload, request: Request) -> None:
+    data = upload.data if request is upload.loaded else None
+    top = data.preview if data else state.remember("upload-top", request, partial(_top, request))
+    names = ["Columns", "Notes and gaps", "Outcomes file", "Sliding windows", "Format"]
+    columns, notes, outcomes, windows, form = st.tabs(names)
+    with columns:
+        if top is not None:
+            role_controls(upload, request, data, list(top.columns))
+            st.dataframe(top.iloc[:, :_PREVIEW_COLUMNS], height=180)
+    with notes:
+        if data:
+            st.markdown("\n".join(f"- {plain(note)}" for note in [data.summary, *data.notes]))
+            share = st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent")
+            gaps = state.remember("upload-gaps", data, partial(_gaps, data))
+            st.dataframe(gaps, hide_index=True, column_config={"share of rows": share})
+    with outcomes:
+        _outcomes(upload, request)
+    with windows:
+        window_controls(upload, request)
+    with form:
+        format_controls(upload, request)
+
+
+def _outcomes(upload: Upload, request: Request) -> None:
+    def join(files: list[File]) -> None:
+        upload.ask(replace(request.with_options(target=None), outcomes=next(iter(files), None)))
+
+    _picker(upload, "outcomes", "A table with an id and a target for each stream", join)
+    if request.outcomes:
+        remove = f"Remove {code(request.outcomes[0])}"
+        st.button(remove, key="upload-no-outcomes", on_click=partial(join, []))
+
+
+def _top(request: Request) -> pd.DataFrame | None:
+    try:
+        return preview(request.files, **request.options)
+    except InputError:  # the panel already shows it
+        return None
+
+
+def _size(data: Dataset) -> str:
+    lengths = list(map(len, data.streams))
+    span = f"{min(lengths):,}" + f" to {max(lengths):,}" * (min(lengths) < max(lengths))
+    streams, channels = len(data), len(data.channels)
+    return (
+        f"{streams:,} stream{'s' * (streams > 1)} of {span} row{'s' * (max(lengths) > 1)}, "
+        f"{channels} channel{'s' * (channels > 1)}"
     )
-    if box.open:
-        label = "Paste cells from a spreadsheet, then press Ctrl+Enter"
-        box.text_area(label, height=200, width=420, key="upload-cells", on_change=pasted)
 
 
-def _details(panel: _Panel) -> None:
-    box = st.popover(
-        "Preview and columns", icon=":material/table:", key="upload-details", on_change="rerun"
+def _gaps(data: Dataset) -> pd.DataFrame:
+    gaps = ~np.concatenate([stream.measured for stream in data.streams])
+    return pd.DataFrame(
+        {"channel": data.channels, "gaps": gaps.sum(axis=0), "share of rows": gaps.mean(axis=0)}
     )
-    if not box.open:
-        return
-    with box, st.container(width=640):
-        if panel.failed:
-            request, _, preview = panel.failed
-            upload_details.render(request, None, preview, panel.ask)
-        elif panel.read:
-            request, data = panel.read
-            upload_details.render(request, data, data.preview, panel.ask)
-
-
-def _problem(panel: _Panel, request: Request, error: InputError) -> None:
-    if isinstance(error, AmbiguityError):
-        st.warning(plain(f"{error.question} Which is it?"), icon=":material/help:")
-        with st.container(horizontal=True):
-            for value, reading in error.readings.items():
-                settled = request.changed(**{error.option: value})
-                st.button(plain(reading), on_click=partial(panel.ask, settled))
-        return
-    st.error(plain(str(error)), icon=":material/error:")
-    if panel.read:
-        st.button("Keep the earlier data", on_click=partial(setattr, panel, "failed", None))

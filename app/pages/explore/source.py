@@ -6,7 +6,7 @@ import streamlit as st
 
 from sigcore import Dataset, Stream, gallery
 from sigcore.examples import EXAMPLES
-from sigcore.files import read_typed
+from sigcore.reading import read_typed
 
 from ... import state
 from ...components.sketchpad import Sketchpad

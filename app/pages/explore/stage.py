@@ -19,7 +19,7 @@ def render(source: Source, exploration: Exploration | None) -> None:
         if source.pad:
             source.pad.show(height=source.height, scene=scene if pad_is_path else None)
         else:
-            stream_view(source.stream, "explore-stream", height=source.height)
+            stream_view(source.stream, "explore-lanes", height=source.height)
         if scene and not pad_is_path:
             path_view(scene, "explore-plane", height=source.height)
     if exploration:
