@@ -1,0 +1,92 @@
+import os
+import signal
+import time
+from functools import partial
+
+import numpy as np
+import psutil
+import pytest
+from driving import running_app
+
+from sigcore import InputError
+from sigcore_app import workers
+from sigcore_app.cli import main
+from sigcore_app.memory import Memory
+from sigcore_app.text import code, plain
+
+
+def finish(job):
+    while not job.wait():
+        pass
+    return job.result()
+
+
+def double(number, progress):
+    if number < 0:
+        raise InputError("Too small.")
+    return 2 * number
+
+
+def endless(progress):
+    progress(0.5, str(os.getpid()))
+    time.sleep(120)
+
+
+def started(job):
+    while job.progress[0] != 0.5:
+        job.wait()
+    return psutil.Process(int(job.progress[1]))
+
+
+def test_a_job_gives_its_result_or_its_refusal():
+    assert finish(workers.Job(partial(double, 21))) == 42
+    with pytest.raises(InputError, match="Too small"):
+        finish(workers.Job(partial(double, -1)))
+
+
+def test_a_killed_worker_gives_a_message_and_the_next_job_works():
+    job = workers.Job(endless)
+    started(job).send_signal(signal.SIGKILL)
+    with pytest.raises(InputError, match="worker process stopped"):
+        finish(job)
+    assert finish(workers.Job(partial(double, 1))) == 2
+
+
+def test_a_job_that_nobody_watches_is_stopped():
+    job = workers.Job(endless)
+    started(job).wait(timeout=60)
+    assert job.abandoned
+
+
+def test_memory_keeps_the_latest_of_each_stage_and_a_bounded_history():
+    memory, computed = Memory(spare_bytes=10_000, spare_results=5), []
+
+    def recall(stage, size):
+        memory.recall(stage, size, lambda: computed.append(size) or np.zeros(size))
+
+    for stage, size in [("a", 9_000), ("b", 1_000), ("b", 1_001), ("b", 1_002)]:
+        recall(stage, size)
+    computed.clear()
+    for stage, size in [("a", 9_000), ("b", 1_001), ("b", 1_002), ("b", 1_000)]:
+        recall(stage, size)
+    assert computed == [1_000]
+
+
+def test_escaping():
+    assert code("a`b\n\nc") == "`` a`b c ``"
+    assert plain('Column "$a$" is *odd*.') == r"Column ` $a$ ` is \*odd\*\."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"), [(["app", "absent.csv"], "no file"), (["--port", "0"], "--port")]
+)
+def test_a_refusal_is_one_line(arguments, message, capsys):
+    assert main(arguments) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_the_app_listens_on_loopback_only():
+    with running_app() as app:
+        sockets = psutil.Process(app.process.pid).net_connections()
+    assert {connection.laddr.ip for connection in sockets} == {"127.0.0.1"}
