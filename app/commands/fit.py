@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -11,18 +12,17 @@ from sigcore.evaluation import Evaluation, evaluate
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.task import KINDS
 from sigcore.export import to_csv
-from sigcore.files import read_alike
 from sigcore.models import MODELS
 from sigcore.progress import silent
 
-from .files import add_file_arguments, file_options, print_notes, questions_as_flags, read_files
+from .files import add_file_arguments, read_files, read_new_file, report
 
 _TERMS = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_arguments(parser)
-    parser.add_argument("--predict", metavar="FILE", help="print predictions for it, as CSV")
+    parser.add_argument("--predict", type=Path, metavar="FILE", help="print its predictions as CSV")
     parser.add_argument("--json", action="store_true", help="print everything as one JSON object")
     parser.add_argument("--kind", choices=KINDS, help="what the target is (default: inferred)")
     parser.add_argument("--cutoff", type=float, metavar="TIME", help="use each stream's first TIME")
@@ -38,8 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     data = read_files(args)
-    with questions_as_flags():  # before the fit, so that a bad file is refused at once
-        new = read_alike(args.predict, data, file_options(args)) if args.predict else None
+    # Read before the fit, so that a bad file is refused at once.
+    new = read_new_file(args.predict, data) if args.predict else None
     names = ("augment", "depth", "windows", "model", "penalty", "kind", "cutoff", "seed")
     progress = _show_progress if sys.stderr.isatty() else silent
     try:
@@ -49,12 +49,12 @@ def run(args: argparse.Namespace) -> None:
         predictions = None if new is None else result.predict(new)
     finally:
         progress(1, "")
-    print_notes(data)
+    report(data)
     for note in result.task.notes:
         print(note, file=sys.stderr)
     if args.json:
-        report = _as_json(result, terms, shuffled, predictions)
-        sys.stdout.buffer.write(orjson.dumps(report, option=orjson.OPT_INDENT_2) + b"\n")
+        everything = _as_json(result, terms, shuffled, predictions)
+        sys.stdout.buffer.write(orjson.dumps(everything, option=orjson.OPT_INDENT_2) + b"\n")
     elif predictions is None:
         print(_as_text(result, terms, shuffled))
     else:

@@ -8,13 +8,14 @@ from sigcore import Dataset, Stream
 from sigcore.evaluation.drawing import recognise
 from sigcore.evaluation.space import Space
 from sigcore.export import to_csv
-from sigcore.files import NamedBytes, read_alike
 from sigcore.plots.fit_reasons import drawing_figure
+from sigcore.reading import Reading, read_like, read_streams
 
 from ... import state
 from ...background import remember_heavy
 from ...components.chart import chart
 from ...components.sketchpad import Sketchpad
+from ...controls.upload_state import File
 from ...text import code, plain, refusals_shown
 from .export import download
 from .settings import DATA
@@ -32,22 +33,20 @@ def render(study: Study) -> None:
 
 
 def _predict_file(study: Study) -> None:
-    kept: dict[Dataset, NamedBytes] = state.kept("fit new file", dict)
+    # Keyed by the data, so that a file picked for one set is not read for the next.
+    kept: dict[Dataset, File] = state.kept("fit new file", dict)
     data = study.source.data
 
     def picked() -> None:
         kept.clear()
         if file := st.session_state["fit-new-file"]:
-            kept[data] = NamedBytes(file.name, file.getvalue())
+            kept[data] = (file.name, file.getvalue())
 
     st.file_uploader("A file of new streams to predict", key="fit-new-file", on_change=picked)
     if (file := kept.get(data)) is None:
-        channels = ", ".join(map(code, data.channels))
-        st.caption(f"It needs the channels {channels}, and no target.")
+        st.caption(f"It needs the channels {', '.join(map(code, data.channels))}, and no target.")
         return
-    new = state.remember(
-        "fit new", (data, file), lambda: read_alike(file, data, study.source.options)
-    )
+    new = state.remember("fit new", (data, file), partial(_read, file, data))
     result = study.result
     table = remember_heavy(
         "fit answers", (result.fit, result.at, new), partial(result.predict, new)
@@ -59,6 +58,12 @@ def _predict_file(study: Study) -> None:
         )
     st.dataframe(table, height=260, hide_index=True, row_height=28)
     download("Predictions", "new-predictions.csv", lambda: to_csv(table))
+
+
+def _read(file: File, like: Dataset) -> Dataset:
+    if isinstance(like, Reading):
+        return read_like(file, like)
+    return read_streams(file, channels=like.channels, target="", split="")
 
 
 @st.fragment

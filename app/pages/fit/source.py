@@ -1,11 +1,11 @@
 """The first row of the page: which data, and what is asked of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sigcore import Dataset, gallery
 from sigcore.evaluation.scores import shown
@@ -13,13 +13,12 @@ from sigcore.evaluation.script import call
 from sigcore.evaluation.task import KINDS, durations, infer_kind
 from sigcore.generators import GENERATORS
 
-from ...controls.upload import current_upload, upload_panel
+from ...controls.upload import upload_panel
+from ...controls.upload_state import current_upload
 from ...settings import controlled
 from ...state import remember
 from ...text import code, plain
 from .settings import AUTO, CUTOFF, DATA, KIND, TAB, TITLES, start_afresh
-
-_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,9 @@ class Source:
     data: Dataset
     loading: str
     """Python that gives the same data."""
-    options: dict[str, Any] = field(default_factory=dict)
-    """The arguments that it was read with."""
-    public: bool = True
+    about: str = ""
     credit: str = ""
+    public: bool = True
 
 
 def choose_data() -> Source | None:
@@ -43,12 +41,15 @@ def choose_data() -> Source | None:
         width=200,
         **DATA.bind(then=start_afresh),
     )
-    source, about = _upload() if DATA.value == "upload" else _example(DATA.value)
+    source = _upload(row) if DATA.value == "upload" else _example(DATA.value)
     if source is None:
         return None
     with row:
         _choose_question(source)
-        st.caption(plain(about), width="stretch")
+        if source.about:
+            st.caption(plain(source.about), width="stretch")
+        else:
+            st.space("stretch")
         st.button(
             "Back to my recipe" if AUTO.value else "Find the best recipe",
             icon=":material/undo:" if AUTO.value else ":material/search:",
@@ -60,27 +61,25 @@ def choose_data() -> Source | None:
 
 
 @cache
-def _example(key: str) -> tuple[Source, str]:
+def _example(key: str) -> Source:
     if entry := gallery.GALLERY.get(key):
-        source = Source(gallery.load(key), call("gallery.load", key), credit=entry.credit)
-        return source, entry.description
-    make = GENERATORS[key].make
-    return Source(make(), call(f"generators.{make.__name__}")), GENERATORS[key].answer
+        return Source(gallery.load(key), call("gallery.load", key), entry.description, entry.credit)
+    generator = GENERATORS[key]
+    return Source(generator.make(), call(f"generators.{generator.make.__name__}"), generator.answer)
 
 
-def _upload() -> tuple[Source | None, str]:
-    data = upload_panel()
-    if data is None:
-        return None, ""
-    request = current_upload()
-    names = [file.name for file in request.files]
-    outcomes = {"outcomes": request.outcomes.name} if request.outcomes else {}
+def _upload(row: DeltaGenerator) -> Source | None:
+    upload = current_upload()
+    # Once there is a file, the panel is one line, and fits in the row.
+    with row.container(gap=None, width="content") if upload.latest else st.container():
+        data = upload_panel()
+    if data is None or (request := upload.loaded) is None:
+        return None
+    names = [name for name, _ in request.files]
+    outcomes = {"outcomes": request.outcomes[0]} if request.outcomes else {}
     files = names if len(names) > 1 else names[0]
     loading = call("sc.read_streams", files, **outcomes, **request.options)
-    more = f" and {len(data.channels) - _MOST_NAMED} more" if data.channels[_MOST_NAMED:] else ""
-    channels = ", ".join(f'"{name}"' for name in data.channels[:_MOST_NAMED]) + more
-    about = f'Predicting "{data.target_name}" from {channels}.' if data.target_name else ""
-    return Source(data, loading, request.options, public=False), about
+    return Source(data, loading, public=False)
 
 
 def _choose_question(source: Source) -> None:
