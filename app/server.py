@@ -1,5 +1,6 @@
 """The web server: Streamlit's settings, the files it serves, and what it says on start."""
 
+import asyncio
 import logging
 import socket
 import threading
@@ -14,7 +15,9 @@ import streamlit as st
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from . import launch, shell
+from sigcore.limits import MAX_FILE_BYTES
+
+from . import launch, shell, workers
 from .theme import THEME
 
 LOOPBACK = ["127.0.0.1", "localhost", "::1"]
@@ -28,6 +31,7 @@ CONFIG = {
     # Tracebacks can quote a visitor's data, and their links would send it to outside sites.
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
+    "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
     "client.toolbarMode": "viewer",
     # Together these halve the time of a rerun.
     "runner.postScriptGC": False,
@@ -46,6 +50,8 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
         url = _announce(host, st.get_option("server.port"))
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        # After the first page has had the processor.
+        asyncio.get_running_loop().call_later(2, workers.warm_up)
         yield
 
     config = {**CONFIG, "server.address": host}

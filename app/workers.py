@@ -90,6 +90,11 @@ class Job:
         return None
 
 
+def warm_up() -> None:
+    """Make the workers' slow imports now, so that the first fit does not wait for them."""
+    Job(dict)
+
+
 def _work(work: Callable[..., Any], sender: Connection) -> None:
     # Ctrl+C is the server's to handle. One thread at low priority leaves room for other visitors.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

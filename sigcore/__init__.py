@@ -25,12 +25,13 @@ from .augment.table import AUGMENTATIONS
 from .dataset import Dataset
 from .errors import InputError, LimitError
 from .intervals import between
+from .inversion import recover_path
 from .kernels import gram_matrix, signature_kernel
 from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
 from .stream import Stream, from_increments, increments, stream_norm
 from .words import shuffle_product, term_count
 
-# These bring in scikit-learn or SciPy, so they load on first use.
+# These are slow to import, mostly for scikit-learn and SciPy, so they load on first use.
 _LAZY = {
     "Recipe": ".models",
     "SignatureClassifier": ".models",
@@ -38,13 +39,11 @@ _LAZY = {
     "SignatureFeatures": ".features.transformer",
     "evaluate": ".evaluation",
     "read_streams": ".reading",
-    "recover_path": ".inversion",
 }
 
 if TYPE_CHECKING:
     from .evaluation import evaluate
     from .features.transformer import SignatureFeatures
-    from .inversion import recover_path
     from .models import Recipe, SignatureClassifier, SignatureRegressor
     from .reading import read_streams
 
@@ -94,6 +93,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
+    if name in ("gallery", "generators", "plots"):
+        return import_module(f".{name}", __name__)
     if name not in _LAZY:
         raise AttributeError(f"module 'sigcore' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name], __name__), name)

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from . import backend
 from .arrays import Floats
@@ -97,6 +96,8 @@ def flattened(path: Stream, plane: tuple[int, int]) -> Stream:
 
 def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recovered:
     """Move the steps as little from `anchor` as will give these terms."""
+    from scipy.optimize import least_squares  # slow to import, and Explore opens without it
+
     channels, depth, log = len(terms.channels), terms.depth, terms.log
     levels = np.repeat(np.arange(1, depth + 1), level_sizes(channels, depth, log=log))
     factorials = np.array([math.factorial(level) for level in levels], dtype=np.float64)

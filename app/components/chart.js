@@ -17,7 +17,8 @@ const CONFIG = {
 
 function template({ text, grid, background, font, scale }) {
   const lines = { gridcolor: grid, zerolinecolor: grid, linecolor: grid };
-  const axis = { ...lines, automargin: true, zerolinewidth: 2, title: { standoff: 6 } };
+  const title = { standoff: 6, font: { size: 13.5 * scale } };
+  const axis = { ...lines, automargin: true, zerolinewidth: 2, title };
   // WebGL ignores the transparency of grid lines.
   const solid = "#8a92a0";
   const wall = { gridcolor: solid, zerolinecolor: solid, showbackground: false, nticks: 5 };

@@ -21,9 +21,10 @@ def shades(canvas):
     return canvas.evaluate(
         """(canvas) => {
           const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-          const near = (n, colour) => colour.every((value, k) => Math.abs(data[4 * n + k] - value) < 9);
+          const near = (rgb) => (n) => rgb.every((x, k) => Math.abs(data[4 * n + k] - x) < 9);
           const pixels = [...Array(data.length / 4).keys()];
-          return [[20, 163, 139], [228, 87, 46]].map((c) => pixels.filter((n) => near(n, c)).length > 500);
+          const colours = [[20, 163, 139], [228, 87, 46]];
+          return colours.map((rgb) => pixels.filter(near(rgb)).length > 500);
         }"""
     )
 

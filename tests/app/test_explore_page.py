@@ -64,6 +64,8 @@ def test_a_released_link_restores_every_setting():
         "view": "matrix",
         "change": "rotate",
         "recover": "deform",
+        "move": "log:1,1,2",
+        "by": "-0.25",
         "projector": "yes",
     }
     app = app_test("explore", **shared)

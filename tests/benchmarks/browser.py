@@ -38,7 +38,9 @@ FRAMES = """(selector) => {
   (function count() { window.frames_++; requestAnimationFrame(count); })();
   new MutationObserver((changes) => {
     window.updates += changes.some((c) => c.oldValue !== c.target.dataset.value);
-  }).observe(document.querySelector(selector), { attributeFilter: ["data-value"], attributeOldValue: true });
+  }).observe(document.querySelector(selector), {
+    attributeFilter: ["data-value"], attributeOldValue: true,
+  });
 }"""
 RATES = "[frames_, updates].map((count) => count / (performance.now() - began) * 1000)"
 
@@ -83,7 +85,7 @@ CONTROLS = {
     "Explore: change, in Compare": ("/?tab=compare", choice("explore-change", "Scale", "Noise")),
     "Explore: move a log term": (
         "/?tab=recover&recover=deform",
-        slider("explore-amount", *np.linspace(0.05, 0.65, 13)),
+        slider("explore-by", *np.linspace(0.05, 0.65, 13)),
     ),
     "Explore: term, of 9,330": (
         "/?augment=time,lead-lag&depth=5",

@@ -8,19 +8,15 @@ import sigcore as sc
 from sigcore.geometry import geometry_of
 from sigcore.inversion import deform, flattened, recover_each_depth
 from sigcore.plots.paths import overlay_figure, recovery_figure
-from sigcore.term import Term
-from sigcore.words import words
 
 from ...background import remember_heavy
 from ...components.chart import chart
 from ...state import remember
 from ...text import code
 from .exploration import Exploration
-from .settings import RECOVERY
+from .settings import AMOUNT, DEFORM_DEPTH, MOVABLE, MOVED, RECOVERY
 
 _DEEPEST = 6
-_DEFORM_DEPTH = 4
-_LOG_TERMS = [Term(word, log=True) for word in words(2, _DEFORM_DEPTH, log=True)]
 
 
 def render(exploration: Exploration) -> None:
@@ -57,16 +53,17 @@ def _depths(flat: sc.Stream) -> None:
 
 def _deform(flat: sc.Stream) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        term = st.selectbox(
-            "Log term", _LOG_TERMS, 2, lambda term: term.symbol, key="explore-moved", width=170
+        st.selectbox(
+            "Log term", MOVABLE, format_func=lambda term: term.symbol, width=170, **MOVED.bind()
         )
-        amount = st.slider("Move it", -1.0, 1.0, 0.5, 0.05, key="explore-amount")
+        st.slider("Move it", -1.0, 1.0, step=0.05, **AMOUNT.bind())
+    term, amount = MOVED.value, AMOUNT.value
     found, before, after = remember(
-        "deformed", (flat, term, amount), lambda: deform(flat, term.word, amount, _DEFORM_DEPTH)
+        "deformed", (flat, term, amount), lambda: deform(flat, term.word, amount, DEFORM_DEPTH)
     )
     figure = overlay_figure.spec({"original": flat, "deformed": found.path})
     chart(figure, "explore-deformed", height=340, label="The path and its deformation")
     st.markdown(
         f"{code(term.symbol)} goes from {before:.4g} to **{after:.4g}**. The other log terms to "
-        f"depth {_DEFORM_DEPTH} hold still. Error: {found.error:.0e}."
+        f"depth {DEFORM_DEPTH} hold still. Error: {found.error:.0e}."
     )

@@ -5,12 +5,15 @@ from sigcore.augment.chain import parse_steps
 from sigcore.comparing import VARIATIONS
 from sigcore.examples import EXAMPLES
 from sigcore.term import Term
+from sigcore.words import words
 
 from ... import launch
 from ...controls.chain import Steps, parse_chain, spell_chain
 from ...settings import Setting, Settings
 
 MAX_DEPTH = 10
+DEFORM_DEPTH = 4
+MOVABLE = [Term(word, log=True) for word in words(2, DEFORM_DEPTH, log=True)]
 
 SOURCES = {
     "draw": "Draw",
@@ -52,6 +55,8 @@ PATH_VIEW = SETTINGS.choice("show", "path", ["path", "stream", "rows", "incremen
 TERMS_VIEW = SETTINGS.choice("view", "bars", ["bars", "matrix", "table", "decay"])
 VARIATION: Setting[str | None] = SETTINGS.choice("change", "reverse", [None, *VARIATIONS])
 RECOVERY = SETTINGS.choice("recover", "depths", ["depths", "deform"])
+MOVED = SETTINGS.choice("move", Term((1, 2), log=True), MOVABLE)
+AMOUNT = SETTINGS.number("by", 0.5, -1.0, 1.0)
 
 
 def steps() -> Steps:

@@ -1,0 +1,73 @@
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def imports(file):
+    """The dotted paths that a file imports, as tuples that start from the repository's root."""
+    package = file.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else ()
+            module = (*base, *filter(None, (node.module or "").split(".")))
+            yield from ((*module, alias.name) for alias in node.names)
+
+
+def edges(folder):
+    files = (file for file in (ROOT / folder).rglob("*.py") if "_vendor" not in file.parts)
+    for file in files:
+        name = file.relative_to(ROOT).with_suffix("").parts
+        yield from ((name, target) for target in imports(file))
+
+
+@pytest.mark.parametrize("folder", ["sigcore", "app"])
+def test_imports_flow_one_way(folder):
+    order = TopologicalSorter()
+    for name, target in edges(folder):
+        if target[0] == folder and name[1] != target[1]:
+            order.add(name[1], target[1])
+    assert len(list(order.static_order())) > 10  # a cycle raises
+
+
+def test_the_library_stands_alone():
+    used = {target[0] for _, target in edges("sigcore")}
+    assert "numpy" in used
+    assert not used & {"streamlit", "app", "sigcore_app"}
+
+
+def test_pages_do_not_import_each_other():
+    pairs = {(a[2], b[2]) for a, b in edges("app") if a[:2] == b[:2] == ("app", "pages")}
+    assert pairs == {(page, page) for page in ("explore", "fit", "first_change", "learn")}
+
+
+def test_one_file_touches_iisignature():
+    def touches(file):
+        names = (
+            node.id for node in ast.walk(ast.parse(file.read_text())) if type(node) is ast.Name
+        )
+        return "iisignature" in {*names, *(part for path in imports(file) for part in path)}
+
+    files = [*(ROOT / "sigcore").rglob("*.py"), *(ROOT / "app").rglob("*.py")]
+    assert [file.name for file in files if touches(file)] == ["backend.py"]
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("sigcore", {"sklearn", "scipy", "plotly", "streamlit"}),
+        ("sigcore_app.commands.features", {"sklearn", "scipy", "plotly", "streamlit"}),
+        ("sigcore_app.pages.explore", {"sklearn", "scipy"}),
+    ],
+)
+def test_slow_imports_wait_until_they_are_needed(module, unwanted):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not unwanted & set(loaded)
