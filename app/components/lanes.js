@@ -15,7 +15,7 @@ export default function (root) {
       const points = lane.values.map((value, row) => [times[row], value]);
       const bounds = boundsOf(points);
       const band = { top: n * height, bottom: (n + 1) * height + (last ? 14 : 0) };
-      plane.fit(bounds, { ...band, padding: Math.min(36, height / 4) });
+      plane.fit(bounds, { ...band, padding: Math.min(36, height / 3.6 + (last ? 7 : 0)) });
       plane.grid([last && { name: across }, lane]);
       const { colour } = lane;
       plane.line(points, { colour, width: points.length > 400 ? 1.2 : 2 });

@@ -94,7 +94,7 @@ export class Plane {
       rule(x, at, top, 1, bottom - top);
       if (across && at > 26 && at < width - nameRoom) this.text(tickLabel(x), [at, bottom - 8], "center");
     }
-    for (const y of ticks([low[1], high[1]], Math.max((bottom - top) / 50 / theme.scale, 6))) {
+    for (const y of ticks([low[1], high[1]], Math.max((bottom - top) / 50 / theme.scale, bottom - top > 110 ? 6 : 4))) {
       const [, at] = this.toScreen([0, y]);
       rule(y, 0, at, width, 1);
       if (at > top + 28 * theme.scale && at < bottom - (across ? 22 : 6)) this.text(tickLabel(y), [6, at + 4], "left");

@@ -18,7 +18,7 @@ from sigcore.thinning import drawn_rows
 from .mount import mount
 
 _MOST_MARKED = 60
-_MOST_LANES = 6
+_MOST_LANES = 4
 
 
 def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dict[str, Any]:
@@ -65,10 +65,10 @@ def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
         }
         for n, name in enumerate(stream.channels[:_MOST_LANES])
     ]
-    left_out = len(stream.channels) - len(lanes)
-    across = f"time ({left_out} more channels not shown)" if left_out else "time"
+    if left_out := len(stream.channels) - len(lanes):
+        lanes[-1]["name"] = f"{lanes[-1]['name']} (and {left_out} not shown)"
     mount(
-        "lanes", key, {"times": stream.times[rows], "lanes": lanes, "across": across}, height=height
+        "lanes", key, {"times": stream.times[rows], "lanes": lanes, "across": "time"}, height=height
     )
 
 
