@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
 from typing import TypeAlias
 
@@ -28,7 +29,7 @@ class Augmentation:
     summary: str
     options: tuple[Option, ...] = ()
 
-    @property
+    @cached_property
     def defaults(self) -> dict[str, Value]:
         parameters = signature(self.function).parameters
         return {option.name: parameters[option.name].default for option in self.options}

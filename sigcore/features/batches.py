@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 from ..dataset import Dataset
@@ -113,14 +114,16 @@ def _from_list(items: list[Any]) -> list[Group]:
             alike[item.shape, item.dtype].append(place)
         else:
             stream = items[place] = item if isinstance(item, Stream) else _read(item, place)
-            alike[stream.channels, stream.kinds.tobytes()].append(place)
+            # Only an augmented stream has row kinds, and asking for `kinds` would make them.
+            kinds = len(stream.times) if stream._kinds is None else stream.kinds.tobytes()
+            alike[stream.channels, kinds].append(place)
     groups = []
     for places in alike.values():
         members, index = [items[place] for place in places], np.array(places)
         if isinstance(members[0], Stream):
             groups.append((index, _stack_streams(members)))
         else:
-            groups.append((index, _stack_readings(as_numbers(np.array(members)), index)))
+            groups.append((index, _stack_readings(as_numbers(_stacked(members)), index)))
     return groups
 
 
@@ -133,12 +136,17 @@ def _read(item: Any, place: int) -> Stream:
         raise type(error)(f"Stream {place + 1}: {error}") from error
 
 
+def _stacked(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    # Several times quicker than np.stack on thousands of short arrays.
+    return np.concatenate(arrays).reshape(len(arrays), *arrays[0].shape)
+
+
 def _stack_streams(streams: Sequence[Stream]) -> Stream:
     return Stream.from_parts(
-        np.array([stream.values for stream in streams]),
-        np.array([stream.times for stream in streams]),
+        _stacked([stream.values for stream in streams]),
+        _stacked([stream.times for stream in streams]),
         streams[0].channels,
-        np.array([stream.measured for stream in streams]),
+        _stacked([stream.measured for stream in streams]),
         streams[0].kinds,
     )
 

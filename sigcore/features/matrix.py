@@ -8,22 +8,25 @@ import numpy as np
 from ..arrays import Floats
 from ..augment.chain import Chain, Step, Transform, apply_chain, as_transforms
 from ..augment.resets import add_basepoint
+from ..intervals import between
 from ..limits import MAX_WINDOWS, check_bytes, check_terms, whole_number
 from ..progress import Progress, silent
 from ..stream import Stream
 from .batches import Batches, Group, Streams, as_batches, part
 from .columns import Layout
+from .copying import augment_batch
 from .merging import CALL_WORK, step_work, without_rests
 from .windows import window_terms
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
 _JOB_CELLS = 100_000
-# Work below this, about a quarter of a second, does not repay handing it to other processes.
-_PARALLEL_WORK = 100_000_000
+# Work below this, about a fifth of a second, does not repay handing it to other processes.
+_PARALLEL_WORK = 200_000_000
 # These give the same path whether or not a stream repeats its rows.
 _BLIND_TO_RESTS = (Step("time"), Step("basepoint"), Step("invisibility-reset"))
 # A job costs NumPy about this much work for each level of windows.
 _JOB_OVERHEAD = 50_000
+_PROBED_ROWS = 1_000
 
 
 def feature_matrix(
@@ -53,10 +56,9 @@ def feature_matrix(
         steps, prepare = (), None
     if all(step in _BLIND_TO_RESTS for step in steps):
         batches = batches.map(without_rests)
-    steps = steps if prepare is None else (prepare, *steps)
     layout, work = plan(batches, steps, depth, windows, log=log)
     jobs = _jobs(batches, layout, work / batches.rows)
-    compute = partial(_job_terms, steps=steps, layout=layout, based=based)
+    compute = partial(_job_terms, prepare=prepare, steps=steps, layout=layout, based=based)
     results: Iterator[Floats] = map(compute, jobs)
     if work > _PARALLEL_WORK:
         from joblib import Parallel, delayed  # slow to import, and small files never need it
@@ -82,8 +84,10 @@ def plan(
     batches: Batches, steps: tuple[Transform, ...], depth: int, windows: int, *, log: bool = False
 ) -> tuple[Layout, float]:
     """The columns, once their size is checked, and the work for iisignature in rows × terms."""
-    longest = part(max((batch for _, batch in batches.groups), key=len), 0)
-    path = apply_chain(longest, steps)
+    probe = part(max((batch for _, batch in batches.groups), key=len), 0)
+    if len(probe) > _PROBED_ROWS and all(isinstance(step, Step) for step in steps):
+        probe = between(probe, end=probe.times[_PROBED_ROWS])
+    path = apply_chain(probe, steps)
     check_terms(len(path.channels), depth, log=log)
     layout = Layout(path.channels, int(depth), whole_number("windows", windows, MAX_WINDOWS), log)
     check_bytes(
@@ -91,7 +95,7 @@ def plan(
         len(batches) * len(layout),
         "Use a lower depth, or fewer windows or channels.",
     )
-    rows = batches.rows * len(path) / len(longest) + 2 * len(batches) * layout.window_count
+    rows = batches.rows * len(path) / len(probe) + 2 * len(batches) * layout.window_count
     return layout, rows * step_work(len(path.channels), depth)
 
 
@@ -118,15 +122,19 @@ def _jobs(batches: Batches, layout: Layout, row_work: float) -> list[list[Group]
 
 
 def _job_terms(
-    job: list[Group], steps: tuple[Transform, ...], layout: Layout, based: bool
+    job: list[Group],
+    prepare: Transform | None,
+    steps: tuple[Transform, ...],
+    layout: Layout,
+    based: bool,
 ) -> Floats:
-    paths = [apply_chain(chunk, steps) for _, chunk in job]
-    values, times = _padded([p.values for p in paths]), _padded([p.times for p in paths])
+    made = [augment_batch(prepare(chunk) if prepare else chunk, steps) for _, chunk in job]
+    values, times = (_padded(arrays) for arrays in zip(*made, strict=True))
     return window_terms(values, times, layout, based)
 
 
-def _padded(arrays: list[Floats]) -> Floats:
-    """Arrays (streams, length, …) as one. The shorter rest at their last row, which adds nothing."""
+def _padded(arrays: tuple[Floats, ...]) -> Floats:
+    """Arrays (streams, length, …) as one. The shorter rest at their last row."""
     if len(arrays) == 1:
         return arrays[0]
     rows = np.arange(max(array.shape[1] for array in arrays))

@@ -11,6 +11,7 @@ from .merging import merged_signatures
 
 # Rows that share a time make a jump, so rounding must not decide which side of them a cut falls.
 _SNAP = 1e-6
+_MOST_CELLS = 20_000_000
 
 
 def window_terms(values: Floats, times: Floats, layout: Layout, based: bool) -> Floats:
@@ -58,15 +59,19 @@ def _terms_between(values: Floats, cuts: Floats, layout: Layout, based: bool) ->
     """The terms (streams, pieces, terms) from each cut to the next."""
     count, length, width = values.shape
     first, last = cuts[:, :-1].astype(np.intp), np.ceil(cuts[:, 1:]).astype(np.intp)
-    rows = first[..., None] + np.arange(max((last - first).max(), 1) + 1)
+    longest, pieces = max((last - first).max(), 1) + 1, first.shape[1]
+    if pieces > 1 and first.size * longest * width > _MOST_CELLS:  # Rows may crowd into one piece.
+        halves = cuts[:, : pieces // 2 + 1], cuts[:, pieces // 2 :]
+        return np.hstack([_terms_between(values, half, layout, based) for half in halves])
+    rows = first[..., None] + np.arange(longest)
     # The cut points follow each stream's rows, so one gather builds every piece. A piece with
     # fewer rows than the longest rests at its end.
     points = np.concatenate([values, points_at(values, cuts)], axis=1)
-    starts = length + np.arange(first.shape[1])
+    starts = length + np.arange(pieces)
     rows = np.where(rows < last[..., None], rows, starts[:, None] + 1)
     rows[..., 0] = starts
     if based:
         rows = np.pad(rows, ((0, 0), (0, 0), (1, 0)))
     rows += np.arange(count)[:, None, None] * points.shape[1]
-    pieces = points.reshape(-1, width).take(rows.reshape(-1, rows.shape[-1]), axis=0)
-    return merged_signatures(pieces, layout.depth, log=layout.log).reshape(*first.shape, -1)
+    paths = points.reshape(-1, width).take(rows.reshape(-1, rows.shape[-1]), axis=0)
+    return merged_signatures(paths, layout.depth, log=layout.log).reshape(*first.shape, -1)

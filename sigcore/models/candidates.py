@@ -36,6 +36,8 @@ _WORK_FOR_EACH_CELL = 200
 def candidates(batches: Batches, wishes: dict[str, Any]) -> list[list[Recipe]]:
     """Recipes that keep to the wishes and the budget, in families that share their chain."""
     fixed = {name: wish for name, wish in wishes.items() if not _is_auto(wish)}
+    if fixed.keys() >= {"augment", "depth", "windows", "model"}:
+        return [[Recipe(**fixed)]]
     length = batches.rows / len(batches)
     gappy = not all(batch.measured.all() for _, batch in batches.groups)
     plain, pooled = _plain_families(length, gappy), _pooled_families(length)
@@ -47,8 +49,6 @@ def candidates(batches: Batches, wishes: dict[str, Any]) -> list[list[Recipe]]:
         proposed = plain if fixed.keys() & {"augment", "windows"} else plain + pooled
     wished = [_distinct([replace(recipe, **fixed) for recipe in family]) for family in proposed]
     families = _distinct(wished)
-    if len(families) == len(families[0]) == 1:
-        return families
     affordable = [[r for r in family if _is_affordable(batches, r)] for family in families]
     return [family for family in affordable if family] or [families[0][:1]]
 

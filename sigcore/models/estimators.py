@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
@@ -13,7 +14,7 @@ from ..augment.chain import Chain
 from ..dataset import Dataset
 from ..features import Streams, as_batches
 from ..progress import Progress, silent
-from .search import Problem, fit_best
+from .search import Problem, fit_best, leaderboard
 from .targets import as_classes, as_quantity
 
 
@@ -55,16 +56,22 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         problem = Problem(batches, *self._encode(y, len(batches)), groups, overlap, self.n_jobs)
         wishes = self.get_params()
         del wishes["n_jobs"]
-        self.members_, self.leaderboard_ = fit_best(problem, wishes, progress)
+        self.members_, self._trials = fit_best(problem, wishes, progress)
         self.featuriser_, self.head_, _ = self.members_[0]
         self.recipe_ = replace(self.featuriser_.recipe, penalty=self.head_.penalty)
         return self
+
+    @property
+    def leaderboard_(self) -> pd.DataFrame:
+        """Every recipe tried, with its held-out error on so many `streams`, and its `weight`."""
+        check_is_fitted(self, "members_")
+        return leaderboard(self._trials, [member.weight for member in self.members_])
 
     def _encode(self, y: ArrayLike | None, streams: int) -> tuple[NDArray[Any], int]:
         raise NotImplementedError
 
     def _average(self, X: Streams) -> Floats:
-        check_is_fitted(self)
+        check_is_fitted(self, "members_")
         batches = as_batches(X, self.featuriser_.channels)
         answers = [
             weight * head.predict(featuriser(batches, self.n_jobs))

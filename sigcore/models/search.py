@@ -50,7 +50,7 @@ class Trial:
     @property
     def rank(self) -> tuple[float, int]:
         """Rounding must not decide between recipes that are as good as each other."""
-        return round(math.log(self.error + _PERFECT), 4), self.terms
+        return round(math.log(max(self.error, _PERFECT)), 4), self.terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,15 +103,15 @@ class Problem:
 
 def fit_best(
     problem: Problem, wishes: dict[str, Any], progress: Progress
-) -> tuple[list[Member], pd.DataFrame]:
-    """The members to average, best first, and the leaderboard. Any wish may be "auto"."""
+) -> tuple[list[Member], list[Trial]]:
+    """The members to average, best first, and every trial, starting with theirs."""
     families = candidates(problem.batches, wishes)
     finalists, start = families[0], 0.0
     trials: list[Trial] = []
-    # Whatever would be refused at the end is refused now.
-    dependent_folds(len(problem.batches), problem.groups, problem.overlap)
-    _checked_featuriser(problem, finalists[0])
     if len(families) > 1 or len(finalists) > 1:
+        # Whatever would be refused at the end is refused now.
+        dependent_folds(len(problem.batches), problem.groups, problem.overlap)
+        _checked_featuriser(problem, finalists[0])
         start = 0.5
         finalists, trials = _screen(problem, families, _stretch(progress, 0, start))
 
@@ -130,7 +130,7 @@ def fit_best(
         for (featuriser, head, _), weight in zip(fits, weights, strict=False)
     ]
     others = [trial for trial in trials if trial.recipe not in finalists]
-    return members, _leaderboard(finals + others, weights)
+    return members, finals + others
 
 
 def _checked_featuriser(problem: Problem, recipe: Recipe) -> Featuriser:
@@ -192,7 +192,7 @@ def _weights(ranked: list[Trial]) -> list[float]:
     return [weight / sum(kept) for weight in kept]
 
 
-def _leaderboard(trials: list[Trial], weights: list[float]) -> pd.DataFrame:
+def leaderboard(trials: list[Trial], weights: list[float]) -> pd.DataFrame:
     board = pd.DataFrame(
         trial.recipe.parameters
         | {name: getattr(trial, name) for name in ("penalty", "terms", "streams", "error")}

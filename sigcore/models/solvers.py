@@ -59,7 +59,9 @@ def kernel_ridge(gram: Floats, targets: Floats, penalties: Floats) -> Solution:
     """Ridge through the Gram matrix, scaled to a total variance of 1, with a free intercept."""
     centre = gram.mean(axis=0)
     centred = gram - centre - centre[:, None] + centre.mean()
-    variance = max(centred.trace() / len(gram), 1e-12 * abs(centre.mean())) or 1.0
+    variance = centred.trace() / len(gram)
+    if variance <= _RANK_TOLERANCE * abs(centre.mean()):  # The streams differ by rounding alone.
+        variance = np.inf
     # Raising the constant direction above all others lets it be set aside for the intercept.
     spectrum, axes = _decompose(centred / variance + 2)
     spectrum, axes = spectrum[:-1], axes[:, :-1]
