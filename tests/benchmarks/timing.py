@@ -13,7 +13,7 @@ def race(*runners, seconds=1.0, most=15):
             began = time.perf_counter()
             runner()
             best[n] = min(best[n], time.perf_counter() - began)
-        if lap and time.perf_counter() - start > seconds:
+        if time.perf_counter() - start > (seconds if lap else 10 * seconds):
             break
     return best
 
