@@ -26,9 +26,14 @@ def fill_gaps(readings: Floats, lengths: Indices) -> tuple[Floats, Flags]:
     measured = ~np.isnan(readings)
     if measured.all():
         return readings, measured
-    ends = np.repeat(np.cumsum(lengths), lengths)[:, None]
-    starts = ends - np.repeat(lengths, lengths)[:, None]
-    before, after = nearest_measured(measured)
-    source = np.where(before >= starts, before, after)
-    values = np.take_along_axis(readings, np.minimum(source, len(readings) - 1), axis=0)
-    return np.where(source < ends, values, 0.0), measured
+    values, ends = readings.copy(), np.cumsum(lengths)
+    for channel, known in zip(values.T, np.ascontiguousarray(measured.T), strict=True):
+        if not known.all():
+            # Measurements are numbered from 1, and 0 stands for the zero put in front of them.
+            latest = np.cumsum(known)
+            totals = latest[ends - 1]
+            earlier = np.r_[0, totals[:-1]]
+            np.maximum(latest, np.repeat(earlier + 1, lengths), out=latest)
+            latest[np.repeat(totals == earlier, lengths)] = 0
+            channel[:] = np.r_[0.0, channel.compress(known)].take(latest)
+    return values, measured

@@ -4,12 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-import pandas as pd
-
 from sigcore import AUGMENTATIONS
 from sigcore.errors import InputError
 from sigcore.export import to_csv
 from sigcore.features import feature_matrix
+from sigcore.tables import feature_table
 
 from .files import add_file_arguments, read_files, report
 
@@ -33,8 +32,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f'"{args.output}" is being read. Write to another file.')
     data = read_files(args)
     terms, layout = feature_matrix(data, args.augment, args.depth, args.windows, log=args.log)
-    table = pd.DataFrame(terms, columns=list(layout.names), copy=False)
-    table.insert(0, " / ".join(data.roles.id) or "id", data.ids, allow_duplicates=True)
+    id_name = data.roles.id[0] if len(data.roles.id) == 1 else "id"
+    table = feature_table(data.ids, terms, layout.names, id_name)
     if args.output:
         args.output.write_bytes(to_csv(table))
     else:

@@ -21,7 +21,7 @@ _COLUMNS = {
 }
 _CHOICES = {
     "layout": "whether a row is a sample (long) or a stream (wide)",
-    "dates": "how to read 01/02/2024",
+    "dates": "how to read 01/02/2024, or whether 45352.5 is a spreadsheet date",
     "decimal": "the decimal mark",
     "time_unit": "the unit that dates become (default: s)",
 }

@@ -12,6 +12,7 @@ from sigcore import Dataset
 from sigcore.errors import InputError
 from sigcore.limits import MAX_FILE_BYTES
 from sigcore.reading import AmbiguityError, Reading, preview, typed_file
+from sigcore.reading.options import counted
 
 from .. import state
 from ..text import code, plain
@@ -37,13 +38,13 @@ def upload_panel() -> Reading | None:
     with st.container(horizontal=True, vertical_alignment="center", key="upload-line"):
         if upload.loaded and upload.data:
             size = state.remember("upload-size", upload.data, partial(_size, upload.data))
-            st.markdown(f"{code(upload.loaded.name)} {size}", width="content")
+            st.markdown(f"{code(upload.loaded.name)}  \n:small[{size}]", width="content")
         notes = len(upload.data.notes) if upload.data and not upload.refusal else 0
-        label = f"Columns and {notes} note{'s' * (notes > 1)}" if notes else "Columns"
+        label = f"Columns, {counted(notes, 'note')}" if notes else "Columns"
         if (details := st.popover(label, key="upload-details", on_change="rerun")).open:
             with details, st.container(width=660):
                 _details(upload, upload.latest)
-        if (another := st.popover("Another file", key="upload-another", on_change="rerun")).open:
+        if (another := st.popover("Replace", key="upload-another", on_change="rerun")).open:
             with another, st.container(width=520):
                 _sources(upload)
     return upload.data
@@ -141,11 +142,10 @@ def _top(request: Request) -> pd.DataFrame | None:
 
 def _size(data: Dataset) -> str:
     lengths = list(map(len, data.streams))
-    span = f"{min(lengths):,}" + f" to {max(lengths):,}" * (min(lengths) < max(lengths))
-    streams, channels = len(data), len(data.channels)
+    shortest = f"{min(lengths):,} to " if min(lengths) < max(lengths) else ""
     return (
-        f"{streams:,} stream{'s' * (streams > 1)} of {span} row{'s' * (max(lengths) > 1)}, "
-        f"{channels} channel{'s' * (channels > 1)}"
+        f"{counted(len(data), 'stream')} of {shortest}{counted(max(lengths), 'row')}, "
+        f"{counted(len(data.channels), 'channel')}"
     )
 
 

@@ -16,28 +16,28 @@ _FORMATS: dict[str, tuple[str, dict[Any, str]]] = {
     "layout": ("A row is", {"long": "a sample", "wide": "a whole stream"}),
     "header": ("Column names", {True: "in the first row", False: "none"}),
     "decimal": ("Decimals", {".": "36.5", ",": "36,5"}),
-    "dates": ("01/02/2024 is", {"day-first": "1 February", "month-first": "2 January"}),
+    "dates": (
+        "Dates",
+        {
+            "day-first": "day first",
+            "month-first": "month first",
+            "serial": "spreadsheet numbers",
+            "none": "plain numbers",
+        },
+    ),
     "time_unit": ("Count dates in", {"s": "seconds", "min": "minutes", "h": "hours", "D": "days"}),
 }
 
 
 def role_controls(upload: Upload, request: Request, data: Reading | None, names: list[str]) -> None:
     """Each role shows its columns, whether inferred or chosen."""
-    shown = (vars(data.roles) | {"target": data.target_name} if data else {}) | request.options
+    shown: dict[str, Any] = vars(data.roles) | {"target": data.target_name} if data else {}
+    shown |= request.options
     empty = "None" if data else "Infer"
 
     def choose(role: str, columns: Any) -> None:
-        # A column that is given a role gives up the one it was given before.
-        taken = {columns} if isinstance(columns, str) else set(columns or [])
-        freed = {
-            other: [n for n in chosen if n not in taken] or None
-            if isinstance(chosen, list)
-            else None
-            for other, chosen in request.options.items()
-            if isinstance(chosen, list) or (other in ("target", "split") and chosen in taken)
-            if not (request.options.get("window") and {role, other} == {"channels", "target"})
-        }
-        upload.change(**freed | {role: columns or (None if role == "channels" else "")})
+        chosen = columns or (None if role == "channels" else "")
+        upload.change(**_released(request.options, role, columns), **{role: chosen})
 
     def several(role: str, choices: list[str]) -> None:
         chosen = [name for name in shown.get(role, ()) if name in choices]
@@ -89,6 +89,21 @@ def format_controls(upload: Upload, request: Request) -> None:
             )
         bound = _bound(upload, "sheet", request.options.get("sheet"))
         st.text_input("Sheet of a workbook", None, placeholder="The largest", width=200, **bound)
+
+
+def _released(options: dict[str, Any], role: str, columns: Any) -> dict[str, Any]:
+    """The other chosen roles, without the columns that are now given to `role`."""
+    taken = {columns} if isinstance(columns, str) else set(columns or [])
+    others = {"id", "time", "channels", "target", "split"} - {role}
+    if options.get("window") and role in ("channels", "target"):  # a series may predict itself
+        others -= {"channels", "target"}
+    released: dict[str, Any] = {}
+    for other in others & options.keys():
+        if isinstance(chosen := options[other], list):
+            released[other] = [name for name in chosen if name not in taken] or None
+        elif chosen in taken:
+            released[other] = None
+    return released
 
 
 def _bound(upload: Upload, option: str, value: Any) -> dict[str, Any]:

@@ -9,26 +9,34 @@ from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ..errors import InputError
 from ..limits import check_cells
 from .options import AmbiguityError, Options
+from .table import matches
 
 _HEAD_LINES = 100
 _HEAD_BYTES = 500_000
+# numpy.savetxt and many loggers write the header as the last comment above the numbers.
+_COMMENTED_HEADER = re.compile(r"(?P<above>(#.*\n)*)# +(?P<names>[^\W\d].*)\n(?P<below> *[-.\d].*)")
 
 
-def split_text(text: str, options: Options) -> tuple[list[pa.Array], str]:
-    """The columns, with a cell for every line, and the separator."""
+def split_text(text: str, options: Options) -> tuple[list[pa.Array], str, dict[int, int]]:
+    """The columns, with a cell for every line; the separator; and the width of each unusual row."""
     separator = _separator(_head(text), options)
+    if marked := _COMMENTED_HEADER.match(text):
+        names, below = (_cells(line.strip(), separator) for line in marked.group("names", "below"))
+        if len(names) == len(below):
+            text = marked["above"] + text[marked.start("names") :]
     if separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)|(?<=[ \t])[ \t]+", "", text).replace("\t", " ")
     elif f'{separator} "' in text[:_HEAD_BYTES]:  # Arrow only sees a quote that starts a cell
         text = text.replace(f'{separator} "', f'{separator}"')
     width = _usual_width(_head(text), separator)[0]
-    check_cells(text.count("\n"), width)
+    content = text.encode(errors="replace")
+    line_ends = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    check_cells(line_ends or text.count("\r"), width)
     odd: dict[int, list[str]] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -37,9 +45,9 @@ def split_text(text: str, options: Options) -> tuple[list[pa.Array], str]:
 
     names = [str(n) for n in range(width)]
     table = arrow_csv.read_csv(
-        pa.BufferReader(text.encode(errors="replace")),
+        pa.BufferReader(content),
         # Rows are numbered only without threads.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
         arrow_csv.ParseOptions(
             delimiter=separator,
             newlines_in_values='"' in text,
@@ -49,9 +57,9 @@ def split_text(text: str, options: Options) -> tuple[list[pa.Array], str]:
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
     columns = _with_rows([column.combine_chunks() for column in table.columns], odd)
-    if '"' in text:
+    if '"' in text and len(columns[0]) <= line_ends - text.endswith("\n"):
         _check_quotes(columns, separator)
-    return columns, separator
+    return columns, separator, {row: len(cells) for row, cells in odd.items()}
 
 
 def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
@@ -126,9 +134,10 @@ def _with_rows(columns: list[pa.Array], odd: dict[int, list[str]]) -> list[pa.Ar
 
 def _check_quotes(columns: list[pa.Array], separator: str) -> None:
     """A quote left open swallows the rows below it."""
-    whole_row = (
-        rf"[\r\n]([^\r\n{separator}]*[{separator}]){{{min(len(columns) - 1, 99)}}}[^\r\n]*\d"
-    )
+    cells = rf"([^\r\n{separator}]*[{separator}]){{{min(len(columns) - 1, 99)}}}"
     for column in columns:
-        if (row := pc.index(pc.match_substring_regex(column, whole_row), True).as_py()) >= 0:
-            raise InputError(f"Line {row + 1} opens a quotation that takes in the rows below it.")
+        if (
+            swallowed := matches(column, rf"(?s).*\n{cells}.*") & matches(column, r"(?s).*\n.*\d.*")
+        ).any():
+            line = swallowed.argmax() + 1
+            raise InputError(f"Line {line} opens a quotation that takes in the rows below it.")

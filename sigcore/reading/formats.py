@@ -5,7 +5,9 @@ import gzip
 import io
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import PurePath
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -22,11 +24,12 @@ from .archive import ts_columns
 from .delimited import as_columns, split_text
 from .grid import table_from_grid
 from .names import unique_names
-from .options import Options, quoted
+from .options import Options, counted, quoted
 from .table import Column, Table, find
 
 _DAMAGE = (
     *(OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile),
+    *(SyntaxError, TokenError, MemoryError),  # from the header of an array
     *(csv.Error, pa.ArrowException, CalamineError),
 )
 
@@ -40,7 +43,7 @@ def read_file(name: str, content: bytes | str, options: Options) -> Table:
             return _ts(name, content, options) if suffix == ".ts" else _text(content, options)
         if suffix == ".gz":
             return read_file(name[:-3], _gunzipped(content), options)
-        if suffix in (".xlsx", ".xlsm", ".ods"):
+        if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
             return _workbook(content, options)
         if suffix in (".parquet", ".pq"):
             return _parquet(content, options)
@@ -74,7 +77,7 @@ def _column(cells: "pd.Series[Any]") -> Column:
     array = pa.table({"": cells if is_typed else cells.astype("str")})[0].combine_chunks()
     if is_typed:
         return Column(array.cast(pa.float64()) if cells.dtype.kind == "f" else array)
-    return Column(pc.utf8_trim_whitespace(array.cast(pa.string()).fill_null("")))
+    return Column(pc.utf8_trim_whitespace(array.cast(pa.string())))
 
 
 def _gunzipped(content: bytes) -> bytes:
@@ -83,7 +86,9 @@ def _gunzipped(content: bytes) -> bytes:
 
 
 def _decoded(content: bytes) -> str:
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # Judging by the look of the text takes a true minus sign for cp1252, so it is kept short.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = from_bytes(content, steps=1, chunk_size=1, threshold=1.0, cp_isolation=encodings).best()
     if best is None or "\0" in (text := str(best)):
         raise InputError(
             "This is not a text file. Use CSV, TSV, .ts, .xlsx, .parquet or .npy, "
@@ -93,8 +98,14 @@ def _decoded(content: bytes) -> str:
 
 
 def _text(text: str, options: Options) -> Table:
-    grid, separator = split_text(text.lstrip("\ufeff") or "\n", options)
+    grid, separator, widths = split_text(text.lstrip("\ufeff") or "\n", options)
     table = table_from_grid(grid, options, [])
+    short = [row + 1 for row, width in widths.items() if width < len(table.columns)]
+    if (lines := table.lines[np.isin(table.lines, short)]).size:
+        problem = f"{counted(len(lines), 'short line')}, first on line {lines[0]}"
+        if separator == " ":
+            raise InputError(f"The table has {problem}. Between spaces, write a gap as NA.")
+        table.notes.append(f"Took the last cells to be empty in {problem}.")
     table.semicolons = separator == ";"
     return table
 
@@ -105,11 +116,13 @@ def _ts(name: str, text: str, options: Options) -> Table:
 
 
 def _workbook(content: bytes, options: Options) -> Table:
-    check_file_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist))
+    if zipfile.is_zipfile(file := io.BytesIO(content)):
+        check_file_size(sum(part.file_size for part in zipfile.ZipFile(file).filelist))
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     names = book.sheet_names
     wanted = [find(options.sheet, names, "sheet")] if options.sheet else names
-    sheet = max(map(book.get_sheet_by_name, wanted), key=lambda one: one.height * one.width)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+    sheet = max(sheets, key=lambda one: one.height * one.width)
     notes = [f'Read the sheet "{sheet.name}", the largest of {quoted(names)}.'] * (len(wanted) > 1)
     rows = [
         [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
@@ -137,4 +150,5 @@ def _array(array: np.ndarray[Any, Any], options: Options) -> Table:
     check_shape(length, width, streams)
     frame = pd.DataFrame(array.reshape(-1, width), columns=channel_names(None, width))
     frame.insert(0, "id", np.arange(1, streams + 1).repeat(length))
-    return read_frame(frame, options)
+    frame.insert(1, "time", np.tile(np.arange(length), streams))
+    return read_frame(frame, replace(options, target=options.target or ""))

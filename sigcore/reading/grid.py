@@ -12,7 +12,7 @@ from ..errors import InputError
 from .names import role_by_name, unique_names
 from .options import Options, counted, quoted
 from .spelling import CLOCK, DATE, GAPS, NUMBER
-from .table import Column, Table, flags
+from .table import Column, Table, flags, is_empty, trimmed
 
 _HEAD_ROWS = 60
 _VALUE = re.compile(f"{NUMBER}|{DATE}|{CLOCK}", re.IGNORECASE)
@@ -23,8 +23,7 @@ Row = list[str]
 
 def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) -> Table:
     """`grid` has a cell in every column for every line."""
-    grid = [pc.utf8_trim_whitespace(column) for column in grid]
-    used = [(column, flags(pc.not_equal(column, ""))) for column in grid]
+    used = [(column, ~is_empty(column)) for column in map(trimmed, grid)]
     used = [(column, is_filled) for column, is_filled in used if is_filled.any()]
     if not used:
         raise InputError("There are no rows: the file is empty.")
@@ -118,10 +117,11 @@ def _names_columns(row: Row, below: list[Row]) -> bool:
 
 def _are_units(rows: list[Row]) -> bool:
     """Whether the first of two rows has words where the second has all its numbers."""
-    if len(rows) < 2 or len(rows[0]) < 2 or not _is_wordy(rows[0]):
+    if len(rows) < 2 or len(rows[0]) < 2 or any(map(_VALUE.fullmatch, rows[0])):
         return False
     above_values = [unit for unit, cell in zip(*rows, strict=True) if _VALUE.fullmatch(cell)]
-    return any(map(_is_word, above_values)) and (len(above_values) > 1 or not rows[0][0])
+    lacks_first = not rows[0][0] and bool(rows[1][0])
+    return lacks_first or (len(above_values) > 1 and any(map(_is_word, above_values)))
 
 
 def _comments(grid: list[pa.Array], filled: Flags) -> Flags:
@@ -144,7 +144,8 @@ def _footer(tail: list[Row]) -> int:
     for count, row in enumerate(reversed(tail)):
         first = next(filter(None, row))
         is_total = _SUMMARY.fullmatch(first) and sum(first in other for other in tail) == 1
-        is_remark = _fill(row) == 1 < _fill(tail[0]) and row[0] and _is_word(first) and " " in first
+        is_alone = _fill(row) == 1 < _fill(tail[0]) and row[0]
+        is_remark = is_alone and _is_word(first) and not re.fullmatch(r"[\w-]+", first)
         if not (is_total or is_remark):
             return count
     return 0
@@ -152,7 +153,7 @@ def _footer(tail: list[Row]) -> int:
 
 def _check_width(header: Row, filled: Flags, body: Indices) -> None:
     width = max(n for n, name in enumerate(header) if name) + 1
-    if (too_long := body[filled[width:].any(axis=0)[body]]).size:
+    if (too_long := body[filled[width:, body].any(axis=0)]).size:
         cells = np.flatnonzero(filled[:, too_long[0]])[-1] + 1
         raise InputError(
             f"Line {too_long[0] + 1} has {cells} cells, but the header names {width} columns. "

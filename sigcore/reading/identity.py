@@ -1,9 +1,11 @@
 """Guessing the columns that say which stream a row belongs to, and when."""
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from .names import is_named
+from .numbers import read_numbers
 from .sources import FILE_COLUMN, SPLIT_COLUMN
 from .table import Table
 
@@ -14,7 +16,14 @@ def guess_times(table: Table, free: list[str]) -> list[str]:
     def of_kind(*kinds: str) -> list[str]:
         found = [name for name in free if table[name].kind in kinds]
         # A date of birth or of admission varies less than the time of each row.
-        return sorted(found, key=lambda n: (not is_named(n, "time"), -len(set(table[n].sample))))
+        return sorted(
+            found,
+            key=lambda n: (
+                not is_named(n, "time"),
+                -len(set(table[n].sample)),
+                not is_named(n, "maybe time"),
+            ),
+        )
 
     dates, clocks = of_kind("date"), of_kind("clock")
     if dates and clocks and all(":" not in c or "00:00:00" in c for c in table[dates[0]].sample):
@@ -40,6 +49,8 @@ def guess_ids(table: Table, free: list[str], times: list[str], variable: list[st
         for name in others:  # such as a trial, numbered afresh for each subject
             if moments(*ids, name) > moments(*ids) * 1.1 and (times or _in_runs(table, *ids, name)):
                 ids.append(name)
+    if not ids and table.files is None and times and moments() * 1.1 < len(table):
+        ids = named[:1]  # streams of one row each
     if not ids and table.files is None:
         ids = next(([n] for n in repeating if _sorts_rows(table, n, times, variable)), [])
     if table.files is None or not ids:
@@ -49,6 +60,12 @@ def guess_ids(table: Table, free: list[str], times: list[str], variable: list[st
         table.notes.append("The files use the same ids, so each file's streams were kept apart.")
         return [FILE_COLUMN, *ids]
     return ids
+
+
+def rises_in_streams(table: Table, name: str, ids: list[str]) -> bool:
+    return bool(
+        (pd.Series(read_numbers(table, name)).groupby(table.groups(ids)).diff() < 0).sum() == 0
+    )
 
 
 def _sorts_rows(table: Table, name: str, times: list[str], variable: list[str]) -> bool:

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from .names import words
 from .numbers import read_targets
-from .table import Column, Table, flags
+from .table import Column, Table, is_empty
 
 _CHECKING = ("val", "valid", "validation", "dev")
 SIDES = dict.fromkeys(("train", "training", *_CHECKING), False) | dict.fromkeys(
@@ -23,7 +22,7 @@ SIDES = dict.fromkeys(("train", "training", *_CHECKING), False) | dict.fromkeys(
 def read_ids(table: Table, names: Sequence[str]) -> tuple[Indices, list[str]]:
     """Each row's stream, counted in order of appearance, and each stream's id."""
     for name in names:
-        if (blank := flags(pc.equal(table[name].text, ""))).any():
+        if (blank := is_empty(table[name].text)).any():
             # Merged cells leave an id on the first of its rows only.
             if blank[0] or table.distinct(name) - 1 < (~blank).sum():
                 table.refuse(name, blank, "the row has no id. Fill it in, or remove the row.")
@@ -32,23 +31,20 @@ def read_ids(table: Table, names: Sequence[str]) -> tuple[Indices, list[str]]:
             table.notes.append(f'Filled the empty cells of "{name}" with the id above.')
     streams = table.groups(names)
     firsts = first_rows(streams)
-    parts = [table[name].text.take(firsts).to_pylist() for name in names]
-    return streams, [" / ".join(part) for part in zip(*parts, strict=True)]
+    parts = [table[name].text.take(firsts) for name in names]
+    return streams, pc.binary_join_element_wise(*parts, " / ").to_pylist() if parts else []
 
 
 def first_rows(streams: Indices) -> Indices:
     """Where each stream first appears. They are numbered in that order."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(streams), prepend=-1))
+    highest = np.maximum.accumulate(streams)
+    return np.searchsorted(highest, np.arange(highest[-1] + 1))
 
 
-def is_constant(column: Column, streams: Indices) -> bool:
-    """Whether no stream has two different cells, gaps aside."""
-    for rows in (1000, len(streams)):  # most columns fail early
-        cells = column.present[:rows]
-        codes = np.asarray(cells.dictionary_encode().indices.cast(pa.float64()))
-        if _per_stream(codes, streams[:rows])[1].any():
-            return False
-    return True
+def changing_streams(column: Column, streams: Indices) -> int:
+    """How many streams have two different cells, gaps aside. `streams` may cover the top only."""
+    codes = np.asarray(column.present[: len(streams)].dictionary_encode().indices)
+    return int(np.count_nonzero(np.bincount(streams[_per_stream(codes, streams)[1]])))
 
 
 def stream_targets(table: Table, name: str, streams: Indices) -> NDArray[Any]:
@@ -90,5 +86,6 @@ def _per_stream(cells: NDArray[Any], streams: Indices) -> tuple[NDArray[Any], Fl
     """Each stream's first cell that is not missing, and the rows that disagree with it."""
     known = ~pd.isna(cells)
     firsts = np.full(streams.max() + 1, None if cells.dtype == object else np.nan)
-    firsts[streams[known][::-1]] = cells[known][::-1]
+    rows = slice(None, None, -1) if known.all() else np.flatnonzero(known)[::-1]
+    firsts[streams[rows]] = cells[rows]
     return firsts, known & (cells != firsts[streams])

@@ -12,8 +12,8 @@ _ROLES = {
     "id": rf"(.* )?(id|uu?id|identifier)|id .*|pid|mrn|({_THINGS}) ?(id|no|nr|number|name|code)?",
     "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|zeit|datum)( ({_UNITS}))?",
     "maybe time": (
-        r"(.* )?(time|date|timestamp)|(time ?)?(step|point)|elapsed.*|frame|tick|epoch|period|"
-        r"visit|(second|sec|minute|hour|day|week|month|year)s?|ms|time since .*"
+        r"(.* |chart)?(time|date|timestamp)|(time ?)?(step|point)|elapsed.*|frame|tick|epoch|"
+        r"period|visit|(second|sec|minute|hour|day|week|month|year)s?|ms|time since .*"
     ),
     "target": r"(.* )?(target|label|class|outcome)s?|(target|label|class|outcome) .*|response",
     "split": r"split|(data ?|sub)?set|fold|partition|train test|(is )?(train|test)(ing)?",

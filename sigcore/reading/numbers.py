@@ -32,7 +32,7 @@ def read_targets(table: Table, name: str) -> NDArray[Any]:
     if column.kind in ("number", "empty") and not re.fullmatch(
         f"(?i){YES}|{NO}", "".join(column.sample[:1])
     ):
-        spellings = column.present.drop_null().unique().cast(pa.string())
+        spellings = column.present.unique().drop_null().cast(pa.string())
         is_number = matches(spellings, "|".join([*NUMBER_WITH.values(), "-?nan|-?inf"]))
         if is_number.all() or is_number.sum() > _MOST_NUMBERED_CLASSES:
             return read_numbers(table, name)

@@ -7,7 +7,7 @@ from ..errors import InputError
 
 CHOICES = {
     "layout": ("long", "wide"),
-    "dates": ("day-first", "month-first"),
+    "dates": ("day-first", "month-first", "serial", "none"),
     "decimal": (".", ","),
     "time_unit": ("s", "min", "h", "D"),
 }

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from .identity import guess_ids, guess_times
-from .labels import SIDES, is_constant
+from .identity import guess_ids, guess_times, rises_in_streams
+from .labels import SIDES, changing_streams
 from .layout import is_archive, is_wide, looks_like_labels
 from .names import is_named, words
 from .options import quoted
 from .sources import FILE_COLUMN
 from .table import Table, find_all
+
+# A short run of 1, 2, 3 may well be data.
+_COUNTED_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -80,11 +84,11 @@ def infer_roles(table: Table) -> Roles:
     wide = not is_tall and is_wide(table, [*cast.free, *asked], cast.given)
     if wide:
         cast.take("", [FILE_COLUMN])
-        ids, times = cast.take("id", cast.named("id")[:1]), []
+        ids, times = cast.take("id", cast.named("id")[:1]), list[str]()
         target = cast.take_one("target", _wide_targets(cast))
     else:
         ids, times = _ids_and_times(cast, [variable] if is_tall else [])
-        target = _target(cast, ids)
+        target = _target(cast, ids, has_channels=is_tall or bool(asked))
     cast.take("", [FILE_COLUMN])
     if not asked:
         _leave_out_the_rest(cast, [] if wide else ids, is_tall)
@@ -101,7 +105,7 @@ def infer_roles(table: Table) -> Roles:
 
 def is_split(table: Table, name: str) -> bool:
     column = table[name]
-    if column.kind == "text":
+    if column.kind == "text" and name != FILE_COLUMN:
         sides = {cell.lower() for cell in column.sample}
         return sides <= SIDES.keys() and (len(sides) > 1 or is_named(name, "split"))
     return bool(re.fullmatch("is (train|test)", words(name)))
@@ -117,20 +121,25 @@ def _ids_and_times(cast: _Casting, variable: list[str]) -> tuple[list[str], list
     # A column such as "hour" may go round and round, and sorting by it would then scramble rows.
     likely = cast.named("maybe time", "number")
     unique = [name for name in likely if table.distinct(*ids, *variable, name) == len(table)]
+    if len(likely) > 1:  # such as a year and a month: only one that is in order can be the time
+        unique = [name for name in unique if rises_in_streams(table, name, ids)]
     return ids, cast.take("time", unique[:1])
 
 
-def _target(cast: _Casting, ids: list[str]) -> str:
+def _target(cast: _Casting, ids: list[str], *, has_channels: bool) -> str:
     table = cast.table
     if "target" in cast.given:
         return cast.take_one("target", [])
     streams = table.groups(ids)
     named = sorted(cast.named("target"), key=lambda name: len(words(name).split()))
-    if not table.options.window:
-        named = [name for name in named if is_constant(table[name], streams)]
     if named:
-        return cast.take_one("target", named)
+        # A change in a few streams is a slip, refused later. In most, it labels rows, not streams.
+        most = np.inf if table.options.window else (streams.max() + 1) / 2
+        steady = (name for name in named if changing_streams(table[name], streams) <= most)
+        return cast.take_one("target", list(islice(steady, 1)))
     fixed = [name for name in _fixed(cast, ids) if table[name].kind in ("number", "text")]
+    if not has_channels and all(n in fixed or table[n].kind != "number" for n in cast.free):
+        return ""
     target = cast.take_one("target", [n for n in fixed if words(n) == "y"] or fixed[-1:])
     if target:
         table.notes.append(f'Took "{target}" as the target, as it is constant in each stream.')
@@ -149,11 +158,12 @@ def _fixed(cast: _Casting, ids: list[str]) -> list[str]:
         name
         for name in cast.free
         if len(set(table[name].sample)) > 1
+        and name != FILE_COLUMN
         and not is_named(name, "id")
         and not is_named(name, "split")
         # A channel measured once in each stream is constant too, but it is mostly gaps.
         and len(table) - table[name].present.null_count > max(count, len(table) / 2)
-        and is_constant(table[name], streams)
+        and not any(changing_streams(table[name], top) for top in (streams[:5000], streams))
     ]
 
 
@@ -174,7 +184,9 @@ def _leave_out_the_rest(cast: _Casting, ids: list[str], is_tall: bool) -> None:
     cast.leave_out([n for n in cast.free if table[n].kind in ("date", "clock")], "dates or times")
     if table.has_header:
         cast.leave_out(cast.named("id", "empty", "number"), "an id")
-        cast.leave_out(cast.named("target"), "a target or a label")
+        cast.leave_out(
+            cast.named("target"), "named like a target, so it could give the answer away"
+        )
         cast.leave_out(cast.named("split"), "a split")
         cast.leave_out([n for n in cast.free if _counts_rows(table, n, ids)], "a row number")
         if len(cast.free) > len(empty := [n for n in cast.free if table[n].kind == "empty"]):
@@ -184,17 +196,15 @@ def _leave_out_the_rest(cast: _Casting, ids: list[str], is_tall: bool) -> None:
 
 
 def _counts_rows(table: Table, name: str, ids: list[str]) -> bool:
+    """Named as a row number and rising or, among several streams, counting through the file."""
     column = table[name]
-    if not column.sample or not all(cell.isdecimal() for cell in column.sample):
+    if not column.sample or not all(re.fullmatch("[0-9]{1,15}", cell) for cell in column.sample):
         return False
+    rises = np.diff(list(map(int, column.sample))) > 0
     if is_named(name, "row number") and table.distinct(*ids, name) == len(table):
-        rising = (
-            (np.diff([float(cell) for cell in column.sample]) > 0).mean() if len(table) > 1 else 1
-        )
-        return words(name) not in ("index", "n", "no") or bool(rising > 0.5)
-    if not ids or column.sample[0] not in ("0", "1") or table.distinct(*ids) == 1:
+        return words(name) not in ("index", "n", "no") or 2 * int(rises.sum()) >= len(rises)
+    is_likely = len(table) >= _COUNTED_ROWS or name == next(iter(table.columns))
+    if not (is_likely and rises.all() and column.sample[0] in "01" and table.distinct(*ids) > 1):
         return False
     counting = pa.array(np.arange(len(table)) + int(column.sample[0]))
-    return bool(
-        table.distinct(name) == len(table) and column.text.equals(counting.cast(pa.string()))
-    )
+    return bool(column.text.equals(counting.cast(pa.string())))

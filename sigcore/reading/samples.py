@@ -12,7 +12,7 @@ from .labels import first_rows
 from .numbers import read_numbers
 from .options import counted, quoted
 from .roles import Roles
-from .table import Column, Table, find_all, flags
+from .table import Column, Table, find_all, is_empty
 from .times import read_times
 
 
@@ -31,14 +31,16 @@ class Samples:
 def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
     if roles.layout == "wide":
         return _wide(table, roles)
-    times = read_times(table, roles.time)
-    rows = np.argsort(streams, kind="stable")
-    owners, ticks = streams[rows], times.ticks[rows]
-    if (late := (ticks[1:] < ticks[:-1]) & (owners[1:] == owners[:-1])).any():
-        rows = np.lexsort((times.ticks, streams))
-        ticks = times.ticks[rows]
-        disordered = counted(len(np.unique(owners[1:][late])), "stream")
-        table.notes.append(f"Sorted the rows of {disordered} by time.")
+    times = read_times(table, roles.time, streams)
+    rows, owners, ticks = np.arange(len(table)), streams, times.ticks
+    same = owners[1:] == owners[:-1]
+    if (owners[1:] < owners[:-1]).any() or (same & (ticks[1:] < ticks[:-1])).any():
+        rows = _stable_order(np.unique(ticks, return_inverse=True)[1])
+        rows = rows[_stable_order(streams[rows])]
+        owners, ticks = streams[rows], ticks[rows]
+        moved = owners[1:][(owners[1:] == owners[:-1]) & (rows[1:] < rows[:-1])]
+        if disordered := int(np.count_nonzero(np.bincount(moved))):
+            table.notes.append(f"Sorted the rows of {counted(disordered, 'stream')} by time.")
     if roles.variable:
         moment = np.cumsum(np.r_[False, (owners[1:] != owners[:-1])])
         if roles.time:
@@ -64,6 +66,11 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
     return Samples(readings, channels, elapsed, lengths, rows, times.unit)
 
 
+def _stable_order(codes: Indices) -> Indices:
+    """A stable argsort. Sorting the codes with their positions attached is several times faster."""
+    return np.sort(codes << 32 | np.arange(len(codes))) & (2**32 - 1)
+
+
 def _wide(table: Table, roles: Roles) -> Samples:
     """Empty cells at the end of a row only pad it to the longest, so they are dropped."""
     cells = np.stack([read_numbers(table, name) for name in roles.channels], axis=1)
@@ -81,7 +88,7 @@ def _pivoted(
     Returns the readings, the channels, and for each sample a position in `rows`.
     """
     variable = table[roles.variable]
-    table.refuse(roles.variable, flags(pc.equal(variable.text, "")), "the variable has no name.")
+    table.refuse(roles.variable, is_empty(variable.text), "the variable has no name.")
     names = variable.text.take(first_rows(variable.codes)).to_pylist()
     channels = find_all(table.options.channels or names, names, "variable")
     check_shape(1, len(channels))

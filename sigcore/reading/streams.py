@@ -103,27 +103,20 @@ def typed_file(text: str) -> tuple[str, bytes]:
 
 def read_like(source: Sources, model: Reading, **options: Any) -> Reading:
     """Read new streams as `model` was read, with its channels. They need no target or split."""
-    chosen = Options(**(model.options | {"sheet": None} | options))
-    table, roles = read_table(source, chosen), model.roles
+    given: dict[str, Any] = model.options | {"sheet": None} | options
+    table, roles = read_table(source, Options(**given)), model.roles
     present = {name.casefold() for name in table.columns}
-
-    def if_present(*names: str) -> list[str] | None:
-        return list(names) if names and all(n.casefold() in present for n in names) else None
-
-    is_wide = roles.layout == "wide"
-    same: dict[str, Any] = {
-        "layout": roles.layout,
-        "id": if_present(*roles.id),
-        "time": roles.time,
-        "channels": None if is_wide else model.channels if roles.variable else roles.channels,
-        "target": (None if is_wide and not table.has_header else "")
-        if not if_present(roles.target) or not table.has_header
-        else roles.target,
+    has_ids = roles.id and all(name.casefold() in present for name in roles.id)
+    has_target = table.has_header and roles.target.casefold() in present
+    same: dict[str, Any] = vars(roles) | {
+        "id": roles.id if has_ids else None,
+        "channels": model.channels if roles.variable else roles.channels,
+        "target": roles.target if has_target else "",
         "split": "",
-        "variable": roles.variable,
-        "value": roles.value,
     }
-    table.options = replace(chosen, **same)
+    if roles.layout == "wide":  # the new streams may be longer, and may or may not have labels
+        same |= {"channels": None, "target": roles.target if has_target else None}
+    table.options = replace(table.options, **same)
     return _read(table)
 
 
@@ -184,10 +177,10 @@ def _note_gaps(samples: Samples, notes: list[str]) -> None:
         return
     if gaps.all():
         raise InputError(f"There are no numbers in {quoted(samples.channels)}.")
-    gappy = [name for name, some in zip(samples.channels, gaps.any(axis=0), strict=True) if some]
+    gappy = [name for name, cells in zip(samples.channels, gaps.T, strict=True) if cells.any()]
     notes.append(
-        f"Filled {counted(int(gaps.sum()), 'gap')} in {quoted(gappy)} with the value before, "
-        "or at the start with the first value."
+        f"Filled {counted(int(np.count_nonzero(gaps)), 'gap')} in {quoted(gappy)} "
+        "with the value before, or at the start with the first value."
     )
     never = np.logical_and.reduceat(gaps, np.cumsum(samples.lengths) - samples.lengths)
     if count := int(never.any(axis=1).sum()):

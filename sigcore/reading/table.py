@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from ..arrays import Flags, Indices
 from ..errors import InputError
@@ -23,37 +24,60 @@ _SAMPLE = 500
 
 
 def flags(answers: pa.Array) -> Flags:
-    return np.asarray(answers.fill_null(False))
+    return np.asarray(answers.fill_null(False) if answers.null_count else answers)
 
 
 def matches(cells: pa.Array, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
 
 
+def is_empty(cells: pa.Array) -> Flags:
+    return np.asarray(np.asarray(pc.binary_length(cells)) == 0)
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    """Without outer white space. Most columns have none, and looking is quicker than trimming."""
+    letters = _bytes(cells)[0]
+    # As signed bytes, everything outside ASCII is below the space too.
+    return pc.utf8_trim_whitespace(cells) if letters.min() <= ord(" ") else cells
+
+
+def _bytes(cells: pa.Array) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+    """The text of the cells end to end, and where each cell ends."""
+    _, offsets, content = cells.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(cells), 4 * (cells.offset + 1))
+    return np.frombuffer(content or b"0", np.int8), ends
+
+
 class Column:
     """Text, or the numbers and dates of a format that has types."""
 
     def __init__(self, cells: pa.Array) -> None:
-        self.cells = cells
         self.is_text = bool(pa.types.is_string(cells.type))
+        self.cells = cells.fill_null("") if self.is_text and cells.null_count else cells
 
     @cached_property
     def text(self) -> pa.Array:
-        return self.cells.cast(pa.string()).fill_null("")
+        return self.cells if self.is_text else self.cells.cast(pa.string()).fill_null("")
 
     @cached_property
     def present(self) -> pa.Array:
         """The cells, with null for every spelling of a gap."""
         if not self.is_text:
             return self.cells
-        is_gap = pc.is_in(self.cells, _GAPS)
-        return pc.if_else(is_gap, None, self.cells) if is_gap.true_count else self.cells
+        is_gap = is_empty(self.cells)
+        # No gap ends in a digit, which spares a column of numbers the slow look-up.
+        letters, ends = _bytes(self.cells)
+        last = letters.take(ends - 1, mode="clip")
+        others = np.flatnonzero(~is_gap & ((last < ord("0")) | (last > ord("9"))))
+        is_gap[others] = flags(pc.is_in(self.cells.take(others), _GAPS))
+        return pc.if_else(is_gap, None, self.cells) if is_gap.any() else self.cells
 
     @cached_property
     def sample(self) -> list[str]:
         """Cells from all along the column, as text and without gaps."""
-        cells = self.present.drop_null()
-        spread = cells[:: len(cells) // _SAMPLE + 1]
+        rows = np.flatnonzero(flags(self.present.is_valid()))
+        spread = self.present.take(rows[:: len(rows) // _SAMPLE + 1])
         return list(spread.cast(pa.string()).to_pylist())
 
     @cached_property

@@ -1,5 +1,6 @@
 """A column as times. Dates stay whole numbers until each stream's start has been taken off."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +14,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
+from ..arrays import Indices
 from ..errors import InputError
+from .names import words
 from .numbers import read_numbers
 from .options import AmbiguityError, quoted
 from .spelling import CLOCK, DATE, YEAR_LAST
@@ -23,6 +26,8 @@ _COMPACT_DATE = r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-2]\d|3[01])"
 _ZONED = r".*\d:\d\d.*(z|utc|gmt|[+-]\d\d:?(\d\d)?)"
 # Times that all lie past this count from a distant origin, as Unix times do from 1973 on.
 _DISTANT = 1e8
+_DAY_AND_HOUR = len("31/12/2024 8:")
+_SERIALS = (25_569, 55_000)  # 1970 to 2050
 _NO_TIME = "the row has no time. Fill it in, or remove the row."
 
 
@@ -34,7 +39,7 @@ class Times:
     ticks_per_unit: float = 1
 
 
-def read_times(table: Table, names: Sequence[str]) -> Times:
+def read_times(table: Table, names: Sequence[str], streams: Indices) -> Times:
     """The time of each row: from no column, one, or a date and a time of day."""
     if not names:
         return Times(np.arange(len(table)), from_first_row=True)
@@ -49,14 +54,33 @@ def read_times(table: Table, names: Sequence[str]) -> Times:
     if pa.types.is_duration(column.cells.type):
         return _counted(table, np.asarray(column.cells))
     if column.kind == "clock":
-        return _counted(table, _clock(table, name))
-    if column.kind != "number" or matches(pa.array(column.sample), _COMPACT_DATE).all():
+        return _counted(table, _past_midnight(table, _clock(table, name), streams))
+    is_compact = (
+        table.options.dates != "none" and matches(pa.array(column.sample), _COMPACT_DATE).all()
+    )
+    if column.kind != "number" or is_compact:
         return _counted(table, _dates(table, name))
     numbers = read_numbers(table, name)
+    if _are_serials(table, name, numbers):
+        table.notes.append(f'Read the numbers in "{name}" as spreadsheet dates.')
+        return _counted(table, np.round(numbers * 86_400_000).astype("timedelta64[ms]"))
     if numbers.min() < _DISTANT:
         return Times(numbers)
     table.notes.append(f'Counted "{name}" from the first row of each stream, in its own unit.')
     return Times(_exactly(column, numbers), from_first_row=True)
+
+
+def _are_serials(table: Table, name: str, numbers: NDArray[Any]) -> bool:
+    """Whether the numbers are dates that lost their format: days since the end of 1899."""
+    if not _SERIALS[0] < numbers.min() <= numbers.max() < _SERIALS[1]:
+        return False
+    if table.options.dates is None and words(name) in ("time", "timestamp"):
+        raise AmbiguityError(
+            f'In column "{name}", "{table[name].text[0]}" can be a spreadsheet date or a number.',
+            "dates",
+            {"serial": "a date", "none": "a plain number"},
+        )
+    return table.options.dates == "serial" or (not table.options.dates and "date" in words(name))
 
 
 def _counted(table: Table, moments: NDArray[Any]) -> Times:
@@ -92,24 +116,38 @@ def _clock(table: Table, name: str) -> NDArray[Any]:
     return np.asarray(spans + matches(table[name].text, ".*pm") * np.timedelta64(12, "h"))
 
 
+def _past_midnight(table: Table, clock: NDArray[Any], streams: Indices) -> NDArray[Any]:
+    """Times of day that only ever go back by most of a day have gone on into the next."""
+    hours = pd.Series(clock / np.timedelta64(1, "h"))
+    steps = hours.groupby(streams).diff()
+    if hours.max() >= 24 or not (steps < 0).any() or steps.between(-12, 0, "neither").any():
+        return clock
+    table.notes.append("Started a new day wherever the time of day passes midnight.")
+    return np.asarray(
+        clock + (steps < 0).groupby(streams).cumsum().to_numpy() * np.timedelta64(1, "D")
+    )
+
+
 def _dates(table: Table, name: str) -> NDArray[Any]:
     column = table[name]
     if pa.types.is_timestamp(column.cells.type):
         return np.asarray(column.cells)
     if (moments := _iso(column.text)) is not None:
         return moments
-    encoded = column.text.dictionary_encode()
-    cells, rows = encoded.dictionary, np.asarray(encoded.indices)
-    complaint = "cannot read {} as a date or a number."
-    cells = pc.replace_substring_regex(cells, f"^{_COMPACT_DATE}$", r"\1-\2-\3")
-    table.refuse(name, ~matches(cells, DATE)[rows], complaint)
-    cells = _year_first(table, name, cells)
+    # The day is rewritten once for each different beginning, of which there are few.
+    starts = pc.utf8_slice_codeunits(column.text, 0, _DAY_AND_HOUR).dictionary_encode()
+    rests = pc.utf8_slice_codeunits(column.text, _DAY_AND_HOUR)
+    days = pc.replace_substring_regex(starts.dictionary, f"^{_COMPACT_DATE}$", r"\1-\2-\3")
+    days = pc.replace_substring_regex(_year_first(table, name, days), r" (\d):", r" 0\1:")
+    cells = pc.binary_join_element_wise(days.take(starts.indices), rests, "")
     if (moments := _iso(cells)) is None:
-        zoned = matches(cells, _ZONED)[rows]
+        complaint = "cannot read {} as a date or a number."
+        table.refuse(name, ~matches(cells, DATE), complaint)
+        zoned = matches(cells, _ZONED)
         table.refuse(name, ~zoned & zoned.any(), "{} has no time zone, but other rows have one.")
         moments = _any_form(cells.to_pandas())
-        table.refuse(name, np.isnat(moments)[rows], complaint)
-    return moments[rows]
+        table.refuse(name, np.isnat(moments), complaint)
+    return moments
 
 
 def _iso(cells: pa.Array) -> NDArray[Any] | None:
@@ -137,7 +175,9 @@ def _year_first(table: Table, name: str, cells: pa.Array) -> pa.Array:
     if parts.null_count == len(parts):
         return cells
     first, second, year = (part.cast(pa.int64()) for part in parts.flatten())
-    order = table.options.dates or _order(name, cells, np.asarray(first), np.asarray(second))
+    order = table.options.dates
+    if order not in ("day-first", "month-first"):
+        order = _order(name, cells, np.asarray(first), np.asarray(second))
     table.notes.append(f'Read the dates in "{name}" as {order.replace("-", " ")}.')
     day, month = (first, second) if order == "day-first" else (second, first)
     years = np.asarray(year.fill_null(0))
@@ -156,8 +196,9 @@ def _order(name: str, cells: pa.Array, first: NDArray[Any], second: NDArray[Any]
         return "day-first" if days_first >= days_second else "month-first"
     row = int(differ.argmax())
     one, other = int(first[row]), int(second[row])
+    date = re.findall(f"^({YEAR_LAST})", cells[row].as_py())[0][0]
     raise AmbiguityError(
-        f'In column "{name}", "{cells[row]}" can be read day first or month first.',
+        f'In column "{name}", "{date}" can be read day first or month first.',
         "dates",
         {"day-first": _day(one, other), "month-first": _day(other, one)},
     )

@@ -48,7 +48,7 @@ def cut_windows(table: Table, roles: Roles, samples: Samples, ids: list[str]) ->
         if not (pure := share % span == 0).any():
             raise InputError(f'Every window has both train and test rows in "{roles.split}".')
         if not pure.all():
-            notes.append(f"Left out {counted((~pure).sum(), 'window')} that cross the split.")
+            notes.append(f"Left out {counted((~pure).sum(), 'window')} lying across the split.")
         owners, offsets, starts, is_test = (
             owners[pure],
             offsets[pure],
