@@ -36,6 +36,22 @@ def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     return finite(iisignature.logsig(paths, *_log_method(channels, int(depth))))
 
 
+def signatures_by_area(paths: Floats) -> Floats:
+    """`signatures(paths, 2)` but for rounding, through iisignature's far quicker area method."""
+    *batch, length, channels = paths.shape
+    _checked_terms(paths, 2, math.prod(batch))
+    if length < 2 or channels < 2 or paths.size == 0:
+        return signatures(paths, 2)
+    logs = iisignature.logsig(paths, iisignature.prepare(channels, 2, "A"), "A")
+    moves, areas = logs[..., :channels], logs[..., channels:]
+    first, second = np.triu_indices(channels, 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        square = moves[..., :, None] * (moves[..., None, :] / 2)
+        square[..., first, second] += areas
+        square[..., second, first] -= areas
+    return finite(np.concatenate([moves, square.reshape(*batch, -1)], axis=-1))
+
+
 def prefix_signatures(path: Floats, depth: int) -> Floats:
     """The signature of one path up to each of its rows: (length, terms), starting with zeros."""
     prefixes = np.zeros((len(path), _checked_terms(path, depth, len(path))))

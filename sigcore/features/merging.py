@@ -10,6 +10,7 @@ from ..words import term_count
 
 # Work is counted in rows × terms, each about a nanosecond. A step costs this many terms more.
 _STEP_OVERHEAD = 20
+_AREA_SPEED = 4
 # The work for one call. iisignature holds the GIL, so each is kept to some tens of ms.
 CALL_WORK = 20_000_000
 # The work of looking for corners, for each cell.
@@ -20,7 +21,8 @@ _STEP_LIKE = 16
 
 
 def step_work(channels: int, depth: int) -> int:
-    return term_count(channels, depth) + _STEP_OVERHEAD
+    terms = term_count(channels, depth)
+    return terms // _AREA_SPEED + 1 if depth == 2 else terms + _STEP_OVERHEAD
 
 
 def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
@@ -31,6 +33,8 @@ def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats
         halves = paths[:, : length // 2 + 1], paths[:, length // 2 :]
         first, second = (merged_signatures(half, depth) for half in halves)
         return chen_product(first, second, channels, depth)
+    if depth == 2 and not log:
+        return backend.signatures_by_area(paths)
     least_saving = _SEARCH_WORK * channels / work
     if length <= 2 or least_saving >= 1 or 1 - corners(_probe(paths)).mean() < least_saving:
         return backend.signatures(paths, depth, log=log)

@@ -32,7 +32,7 @@ class Recipe:
 
     def __str__(self) -> str:
         chain = ",".join(getattr(s, "__name__", str(s)) for s in as_transforms(self.augment))
-        penalty = self.penalty if isinstance(self.penalty, str) else f"{self.penalty:.3g}"
+        penalty = self.penalty if isinstance(self.penalty, str) else f"{self.penalty:.4g}"
         return (
             f"{self.model} on {chain or 'the plain path'} at depth {self.depth}, "
             f"windows {self.windows}, penalty {penalty}"

@@ -53,7 +53,7 @@ MODELS = {
         "Logistic",
         "A weighted sum of the terms gives the log odds of each class.",
         solver=solvers.logistic,
-        penalties=tuple(np.logspace(-4, 2, 13).tolist()),
+        penalties=tuple(np.logspace(-5, 2, 15).tolist()),
         gives_log_odds=True,
     ),
     "rooted-ridge": Model(

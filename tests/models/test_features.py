@@ -82,10 +82,17 @@ def test_a_smaller_matrix_is_a_slice_of_a_larger(streams, depth, levels):
     np.testing.assert_allclose(large[:, layout.positions_in(larger)], small, atol=1e-9)
 
 
+@given(st.integers(1, 12), st.integers(1, 9), st.sampled_from([0, 1e8]))
+def test_the_area_method_gives_the_second_level(channels, length, offset):
+    paths = np.random.default_rng(length).normal(offset, size=(3, length, channels))
+    expected = backend.signatures(paths, 2)
+    np.testing.assert_allclose(backend.signatures_by_area(paths), expected, atol=1e-12)
+
+
 def test_step_like_streams_reach_iisignature_as_a_few_rows():
     changes = np.random.default_rng(0).integers(1, 500, (30, 1, 2))
     streams = np.arange(500)[:, None] >= changes
-    with patch.object(backend, "signatures", wraps=backend.signatures) as engine:
+    with patch.object(backend, "signatures_by_area", wraps=backend.signatures_by_area) as engine:
         terms, _ = feature_matrix(streams, "basepoint")
     assert max(call.args[0].shape[1] for call in engine.call_args_list) <= 7
     assert (terms[:, 3] - terms[:, 4] == np.sign(np.diff(changes).ravel())).all()
