@@ -6,6 +6,7 @@ traded for those two, which leaves every prediction as it was.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,8 +24,7 @@ from .task import Task
 _NEGLIGIBLE = 1e-5
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """One column, as it is read after the trade."""
 
     name: str
@@ -49,7 +49,8 @@ def important_terms(
 
     The model is fitted again with each fifth of its training streams left out. The jackknife then
     gives a 95% interval from `low` to `high`, and `stability`: the share of those fifths whose own
-    streams push the same way.
+    streams push the same way. Terms are ranked by `low`, as two that nearly cancel can both be
+    large by chance.
     """
     rows, terms, head = task.split.training, fit.model.featuriser_, fit.model.head_
     features, layout = terms(task.streams.take(rows), progress=progress), terms.layout
@@ -65,26 +66,30 @@ def important_terms(
     tables, columns = [], layout.columns
     for at in range(len(head.penalties)):
         weights = np.array([solution.weights(at) for solution in solutions])
-        pushes = _traded_weights(weights, head, layout, at) * spread[:, None]
-        sizes = np.linalg.norm(pushes[0], axis=-1)
-        top = np.argsort(-sizes, kind="stable")[:most]
-        top = top[sizes[top] > _NEGLIGIBLE * sizes.max()]
-        refits = (pushes[1:, top] * pushes[0, top]).sum(axis=-1) / sizes[top]
-        # What each fifth would have said on its own.
-        alone = len(refits) * refits.mean(axis=0) - (len(refits) - 1) * refits
-        margins = stdtrit(FOLDS - 1, 0.975) * alone.std(axis=0) / np.sqrt(FOLDS - 1)
-        readings = [_reading(layout, columns[n]) for n in top]
-        table = {
-            "term": [reading.name for reading in readings],
-            "meaning": [reading.meaning for reading in readings],
-            "points to": [_direction(task, fit.model, push) for push in pushes[0, top]],
-            "effect": unit * sizes[top],
-            "low": unit * np.maximum(sizes[top] - margins, 0),
-            "high": unit * (sizes[top] + margins),
-            "stability": (alone > 0).mean(axis=0),
-        }
-        tables.append(pd.DataFrame(table))
+        pushes = _traded_weights(weights, head, layout, at) * spread[:, None] * unit
+        table = _jackknife(pushes[0], pushes[1:]).nlargest(most, ["low", "effect"])
+        readings = [_reading(layout, columns[n]) for n in table.index]
+        directions = [_direction(task, fit.model, push) for push in pushes[0, table.index]]
+        words = pd.DataFrame(readings, columns=["term", "meaning"]).assign(
+            **{"points to": directions}
+        )
+        tables.append(words.join(table.reset_index(drop=True)))
     return tables
+
+
+def _jackknife(pushes: Floats, refits: Floats) -> pd.DataFrame:
+    """A row for each column that counts, from its pushes (columns, k) in the fit and the refits."""
+    effects = np.linalg.norm(pushes, axis=-1)
+    used = np.flatnonzero(effects > _NEGLIGIBLE * effects.max())
+    effects = effects[used]
+    again = (refits[:, used] * pushes[used]).sum(axis=-1) / effects
+    # What each fifth would have said on its own.
+    alone = len(again) * again.mean(axis=0) - (len(again) - 1) * again
+    margins = stdtrit(FOLDS - 1, 0.975) * alone.std(axis=0) / np.sqrt(FOLDS - 1)
+    interval = {"low": np.maximum(effects - margins, 0), "high": effects + margins}
+    return pd.DataFrame(
+        {"effect": effects, **interval, "stability": (alone > 0).mean(axis=0)}, used
+    )
 
 
 def contributions(

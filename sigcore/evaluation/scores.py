@@ -34,6 +34,10 @@ class Score:
         return f"{self.metric} {shown(self.value)} (95% interval {self.interval})"
 
     @property
+    def direction(self) -> str:
+        return f"{self.metric} ({'lower' if self.metric == 'RMSE' else 'higher'} is better)"
+
+    @property
     def interval(self) -> str:
         return f"{shown(self.low)} to {shown(self.high)}"
 
@@ -60,7 +64,7 @@ def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
     pulls = np.asarray(np.bincount(units, pulls), np.float64)
     margin = _margin(pulls)
     if task.classes:
-        return Score(metric, value, *_wilson(value, margin, count), value, pulls)
+        return Score(metric, value, *_wilson(value, margin, int(count)), value, pulls)
     # Squared errors are skewed, so their interval is symmetric on a log scale.
     stretch = math.exp(min(margin / -value, 50)) if value else 1
     errors = -value * np.array([1, 1 / stretch, stretch])

@@ -11,7 +11,7 @@ from ..evaluation.explaining import Contributions
 from ..evaluation.scores import shown
 from ..evaluation.space import Space
 from ..evaluation.task import Task
-from .fit_scores import SHADES, stream_points, thinned
+from .fit_scores import SHADES, stream_points, thinned, translucent
 from .paths import line
 from .style import (
     ACCENT,
@@ -30,7 +30,7 @@ from .style import (
 
 _MOST_EXPECTED = 14
 _LABEL_WIDTH = 60
-_LOW_TO_HIGH = [[0, PALETTE[0]], [1, PALETTE[1]]]
+_LOW_TO_HIGH = [[0, translucent(PALETTE[0])], [1, translucent(PALETTE[1])]]
 
 
 @FigureBuilder
@@ -110,11 +110,14 @@ def expected_figure(task: Task, space: Space) -> Spec:
 def map_figure(task: Task, space: Space, chosen: int | None = None) -> Spec:
     """The held-out streams in the plane that spreads their signatures most, coloured by target."""
     rows = task.split.held_out[thinned(len(task.split.held_out))]
-    targets, (x, y) = task.targets[rows], space.map[:, [0, -1]].T
+    # A wild stream is drawn at the edge, so that it does not squash all the others.
+    low, high = np.quantile(space.map, [0.02, 0.98], axis=0)
+    x, y = space.map.clip(low - (high - low) / 2, high + (high - low) / 2)[:, [0, -1]].T
+    targets = task.targets[rows]
     if task.classes:
         members = [(n, rows[targets == n]) for n in np.unique(targets)]
         traces = [
-            stream_points(x[some], y[some], some, task, color=colour(n), symbol=n % 5)
+            stream_points(x[some], y[some], some, task, color=translucent(colour(n)), symbol=n % 5)
             | {"name": escape(task.classes[n])}
             for n, some in members
         ]
@@ -129,9 +132,7 @@ def map_figure(task: Task, space: Space, chosen: int | None = None) -> Spec:
     if chosen is not None:
         ring = {"symbol": "circle-open", "size": 18, "color": NEGATIVE, "line": {"width": 3}}
         one = np.array([chosen])
-        traces.append(
-            stream_points(x[one], y[one], one, task, **ring, opacity=1) | {"showlegend": False}
-        )
+        traces.append(stream_points(x[one], y[one], one, task, **ring) | {"showlegend": False})
     across, up = (
         axis(f"{share:.0%} of the variance", showticklabels=False)
         for share in space.shares[[0, -1]]

@@ -6,19 +6,27 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..evaluation.scores import Score, roc_curve, shown
+from ..evaluation.scores import Score, roc_curve
 from ..evaluation.task import Task
 from .paths import line
 from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
 _MOST_POINTS = 600
 _MOST_CURVES = 10
+# Plotly redraws a chart to fit its margins to its labels, which charts that follow a slider skip.
+_UNMEASURED = {"automargin": False, "nticks": 7}
+_MARGIN = {"l": 68, "r": 12, "t": 24, "b": 46}
 SHADES = [[0, "rgba(74, 118, 224, 0.04)"], [1, "rgba(74, 118, 224, 0.8)"]]
 
 
 def thinned(count: int) -> Indices:
     """Evenly spaced positions, few enough to draw at once."""
     return np.linspace(0, count - 1, min(count, _MOST_POINTS)).astype(np.intp)
+
+
+def translucent(shade: str) -> str:
+    """Hundreds of markers paint sooner in a translucent colour than with an opacity each."""
+    return "rgba({}, {}, {}, 0.65)".format(*bytes.fromhex(shade[1:]))
 
 
 def stream_points(x: Floats, y: Floats, rows: Indices, task: Task, **marker: Any) -> Trace:
@@ -30,33 +38,8 @@ def stream_points(x: Floats, y: Floats, rows: Indices, task: Task, **marker: Any
         "hovertext": [escape(f"id {task.ids[row]}") for row in rows],
         "hoverinfo": "x+y+text",
         "mode": "markers",
-        "marker": {"color": ACCENT, "size": 7, "opacity": 0.65} | marker,
+        "marker": {"color": translucent(ACCENT), "size": 7} | marker,
     }
-
-
-@FigureBuilder
-def baselines_figure(scores: Mapping[str, Score]) -> Spec:
-    """Scores with their intervals. The first is the one on trial."""
-    values = np.array([score.value for score in scores.values()])
-    lows, highs = np.array([(score.low, score.high) for score in scores.values()]).T
-    names = [f"{escape(name)}  <b>{shown(score.value)}</b>" for name, score in scores.items()]
-    dots = {
-        "x": values,
-        "y": names,
-        "mode": "markers",
-        "marker": {"size": 10, "color": [ACCENT] + [MUTED] * (len(scores) - 1)},
-        "error_x": {
-            "array": highs - values,
-            "arrayminus": values - lows,
-            "color": MUTED,
-            "width": 0,
-        },
-        "hovertext": [str(score) for score in scores.values()],
-        "hoverinfo": "text",
-    }
-    across = _score_axis(next(iter(scores.values())), fixedrange=True, nticks=5)
-    down = {"autorange": "reversed", "type": "category", "fixedrange": True, "showgrid": False}
-    return spec([dots], xaxis=across, yaxis=down, margin={"l": 0, "r": 8, "t": 4, "b": 8})
 
 
 @FigureBuilder
@@ -71,8 +54,9 @@ def predicted_figure(task: Task, outputs: Floats, residuals: bool = False) -> Sp
     titles = ("predicted", "actual − predicted") if residuals else (f"actual {name}", "predicted")
     return spec(
         [ideal | {"hoverinfo": "skip"}, stream_points(x, y, rows, task)],
-        xaxis=axis(titles[0]),
-        yaxis=axis(titles[1]),
+        xaxis=axis(titles[0], **_UNMEASURED),
+        yaxis=axis(titles[1], **_UNMEASURED),
+        margin=_MARGIN,
         showlegend=False,
         uirevision=f"{id(task)} {residuals}",
     )
@@ -120,8 +104,9 @@ def roc_figure(task: Task, outputs: Floats) -> Spec:
     ]
     return spec(
         [chance | {"showlegend": False}, *curves],
-        xaxis=axis("false positive rate"),
-        yaxis=axis("true positive rate"),
+        xaxis=axis("false positive rate", **_UNMEASURED),
+        yaxis=axis("true positive rate", **_UNMEASURED),
+        margin=_MARGIN,
     )
 
 
@@ -150,10 +135,5 @@ def curve_figure(
         "hoverinfo": "skip",
     }
     ticks = {"type": "log", "exponentformat": "power"} if log else {"tickvals": x}
-    across, up = axis(title, **ticks), _score_axis(scores[0])
+    across, up = axis(title, **ticks), axis(scores[0].direction)
     return spec([band, means, ring], xaxis=across, yaxis=up, showlegend=False, uirevision=title)
-
-
-def _score_axis(score: Score, **options: Any) -> dict[str, Any]:
-    better = "lower" if score.metric == "RMSE" else "higher"
-    return axis(f"{score.metric} ({better} is better)", **options)

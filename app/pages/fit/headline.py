@@ -8,11 +8,10 @@ from sigcore.evaluation.curves import shuffled_score
 from sigcore.evaluation.fitting import Fit
 from sigcore.evaluation.scores import shown
 from sigcore.evaluation.verdict import judge_shuffle
-from sigcore.plots.fit_scores import baselines_figure
 
 from ... import state
 from ...background import remember_heavy
-from ...components.chart import chart
+from ...components.scores import scores_view
 from ...text import plain
 from .study import Study
 
@@ -36,7 +35,7 @@ def render(study: Study) -> None:
         scores["shuffled targets"] = remember_heavy("fit shuffled", result.fit, work)
     else:
         st.empty()
-    chart(baselines_figure.spec(scores), "fit-baselines", height=190, label="Scores and baselines")
+    scores_view(scores, "fit-baselines")
     if shuffled := scores.get("shuffled targets"):
         st.caption(judge_shuffle(shuffled, result.baselines))
     else:

@@ -48,6 +48,9 @@ def choose_data() -> Source | None:
         _choose_question(source)
         if source.about:
             st.caption(plain(source.about), width="stretch")
+            st.button(
+                "Upload a file", icon=":material/upload:", type="tertiary", on_click=_open_upload
+            )
         else:
             st.space("stretch")
         st.button(
@@ -110,6 +113,11 @@ def _choose_question(source: Source) -> None:
         f"Half the streams last {shown(float(np.median(lasting)))}{unit} or less, and the longest "
         f"{shown(lasting.max())}{unit}. Gaps are filled after the cut, so nothing looks ahead."
     )
+
+
+def _open_upload() -> None:
+    DATA.set("upload")
+    start_afresh()
 
 
 def _switch_search() -> None:

@@ -32,12 +32,12 @@ def render(study: Study) -> None:
     left, right = st.columns(2)
     with left:
         figure = map_figure.spec(task, space, position)
-        chart(figure, "fit-map", height=390, label="A map of the streams", on_click=inspect)
+        chart(figure, "fit-map", height=420, label="A map of the streams", on_click=inspect)
     with right:
-        stream_view(task.stream(position), "fit-stream", height=180)
+        stream_view(task.stream(position), "fit-stream", height=220)
         parts = contributions(task, linear.fit, position, linear.at, most=6)
         label = "Each term's contribution"
-        chart(contributions_figure.spec(parts), "fit-contributions", height=195, label=label)
+        chart(contributions_figure.spec(parts), "fit-contributions", height=185, label=label)
     note = stand_in_note(study, linear)
     st.caption(f"Streams with like signatures lie close together. Click one to see it. {note}")
 

@@ -44,8 +44,8 @@ def render(study: Study) -> None:
         terms_figure.spec(study.task, table), "fit-terms", height=_HEIGHT, label=_VIEWS["effects"]
     )
     st.caption(
-        f"{stand_in_note(study, linear)} Lines are 95% intervals. On the right is the share of "
-        "folds whose streams push the same way. An area combines S(a,b) and S(b,a)."
+        f"{stand_in_note(study, linear)} Lines are 95% intervals, and the surest terms come "
+        "first. On the right is the share of folds whose streams push the same way."
     )
 
 

@@ -1,0 +1,74 @@
+import runpy
+from pathlib import Path
+
+import numpy as np
+from driving import drag, settle
+from handwriting import DIGITS
+from playwright.sync_api import expect
+from wards import HR, TEMP, write_ward
+
+expect.set_options(timeout=30_000)
+
+
+def open_tab(page, name):
+    page.locator(".st-key-fit-tab").get_by_text(name, exact=True).click()
+    settle(page)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return Path(started.value.path())
+
+
+def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = visit("/fit")
+    page.get_by_role("button", name="Upload a file").click()
+    page.locator('input[type="file"]').set_input_files(write_ward(tmp_path / "it's a ward.csv"))
+    headline = page.get_by_role("heading", name="Accuracy").inner_text()
+    assert float(headline.split()[1]) > 0.75
+
+    open_tab(page, "Terms")
+    expect(page.locator(".st-key-fit-terms .ytick").first).to_contain_text(f"area of {HR} and ![t]")
+    open_tab(page, "Predict")
+    new = write_ward(tmp_path / "new.csv", 12, seed=1, target=False)
+    page.locator('.st-key-fit-new-file input[type="file"]').set_input_files(new)
+    assert len(download(page, "Predictions").read_text().splitlines()) == 13
+
+    open_tab(page, "Export")
+    assert f'"\'{HR}"' in download(page, "Features").read_text()
+    script = runpy.run_path(download(page, "Script"))
+    assert headline == f"Accuracy {script['result'].score.value:.3f}"
+    assert script["data"].channels == (HR, TEMP, "spo2")
+
+
+def test_a_prediction_opens_its_stream_and_then_explore(visit):
+    page = visit("/fit")
+    points = page.locator(".st-key-fit-score-0 .point")
+    expect(points).to_have_count(365)
+    box = max((points.nth(n).bounding_box() for n in range(0, 365, 30)), key=lambda box: box["x"])
+    assert box["y"] < 768
+    page.mouse.click(box["x"] + 3, box["y"] + 3)
+    about = page.get_by_text(", actual").inner_text()
+    assert int(about.split()[-1].replace(",", "")) > 4_000
+    page.get_by_role("button", name="Open in Explore").click()
+    expect(page.get_by_text(f"Stream {about.split()[1].rstrip(':')}")).to_be_visible()
+
+
+def test_digits_are_read_as_they_are_drawn(visit):
+    page = visit("/fit?data=digits&tab=predict")
+    pad, answer = page.get_by_test_id("sketchpad"), page.get_by_text("looks like")
+    expect(answer).to_contain_text("like 2")
+    box = pad.bounding_box()
+    page.mouse.move(box["x"] + 200, box["y"] + 80)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 190, box["y"] + 300, steps=10)
+    expect(answer).to_contain_text("like 1")
+    page.mouse.up()
+    for number, size, corner in [(7, 0.2, (0.7, 0.1)), (8, 0.7, (0.1, 0.1)), (13, 0.4, (0, 0.4))]:
+        label, strokes = DIGITS[number]
+        page.get_by_role("button", name="Clear", exact=True).click()
+        for stroke in strokes:
+            drag(page, pad, np.array(stroke) * size + corner, steps=1)
+        expect(answer).to_contain_text(f"like {label}")

@@ -1,0 +1,59 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from wards import HR, TEMP, write_ward
+
+import sigcore as sc
+from sigcore import generators
+from sigcore_app.cli import main
+
+RIDGE = ["--augment", "time,basepoint", "--depth", "2", "--windows", "1", "--model", "ridge"]
+
+
+@pytest.fixture
+def ward(tmp_path):
+    return write_ward(tmp_path / "ward.csv")
+
+
+def test_by_default_it_chooses_a_recipe_and_gives_a_verdict(ward, capsys):
+    assert main(["fit", ward]) == 0
+    out, err = capsys.readouterr()
+    assert out.startswith(("Yes", "Not clearly"))
+    assert f"stand-in:\n  area of {HR} and {TEMP}:" in out
+    assert err.startswith("Read 60 streams")
+
+
+def test_json_holds_the_library_score(ward, capsys):
+    main(["fit", ward, *RIDGE, "--json", "--cutoff", "30", "--seed", "3", "--shuffle"])
+    report = json.loads(capsys.readouterr().out)
+    expected = sc.evaluate(sc.read_streams(ward), cutoff=30, seed=3, **sc.Recipe().parameters)
+    assert report["score"]["interval"] == [expected.score.low, expected.score.high]
+    assert report["shuffled"]["value"] == expected.shuffled().value
+    assert (report["answer"], len(report["baselines"])) == (expected.verdict.answer, 4)
+
+
+def test_a_split_column_is_followed(ward, capsys):
+    table = pd.read_csv(ward)
+    table["part"] = table["id"].str.len().map({2: "test", 3: "train"})
+    table.to_csv(ward, index=False)
+    main(["fit", ward, *RIDGE, "--json", "--split", "part"])
+    assert json.loads(capsys.readouterr().out)["held_out"] == 9
+
+
+def test_predictions_are_the_only_output_and_hold_no_formula(ward, tmp_path, capsys):
+    new = write_ward(tmp_path / "new.csv", 30, seed=1, target=False)
+    main(["fit", ward, *RIDGE, "--predict", new])
+    table = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    assert table["id"].tolist() == [f"p{n}" for n in range(1, 31)]
+    assert (table["predicted"] == "'=" + generators.ward(30, seed=1).targets).mean() > 0.75
+
+
+@pytest.mark.parametrize(
+    "extra", [["--target", ""], ["--kind", "quantity"], [*RIDGE, "--depth", "15"], ["--depth", "0"]]
+)
+def test_a_refusal_is_one_line(ward, extra, capsys):
+    assert main(["fit", ward, *extra]) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
