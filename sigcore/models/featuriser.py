@@ -9,6 +9,7 @@ from ..augment.chain import Step, as_transforms
 from ..errors import InputError
 from ..features import Batches, Streams, as_batches, feature_layout, feature_matrix
 from ..features.matrix import paths
+from ..limits import MAX_ROWS
 from ..progress import Progress, silent
 from ..stream import Stream
 from .recipe import Recipe
@@ -33,7 +34,7 @@ class Featuriser:
     def __init__(self, training: Streams, recipe: Recipe) -> None:
         batches = as_batches(training)
         self.recipe, self.channels = recipe, batches.channels
-        self.centre, self.scale, self.duration = _typical_sizes(batches)
+        self.centre, self.scale, self.duration = _typical_sizes(batches, _SAMPLED_ROWS)
         steps = as_transforms(recipe.augment)
         names = {step.name if isinstance(step, Step) else "map" for step in steps}
         # A logarithm, or a user's own function, means something only in the data's own units.
@@ -80,11 +81,11 @@ def _ever_measured(stream: Stream) -> Flags:
     return first if first.all() else np.asarray(stream.measured.any(axis=-2, keepdims=True))
 
 
-def _typical_sizes(batches: Batches) -> tuple[Floats, Floats, float]:
+def _typical_sizes(batches: Batches, most_rows: int) -> tuple[Floats, Floats, float]:
     """Each channel's centre and scale, and how long a stream lasts."""
     samples, flags, durations = [], [], []
     for _, batch in batches.groups:
-        picks = min(len(batch), _SAMPLED_ROWS)
+        picks = min(len(batch), most_rows)
         rows = np.arange(picks) * (len(batch) - 1) // max(picks - 1, 1)
         samples.append(batch.values.take(rows, axis=1).reshape(-1, len(batch.channels)).T)
         flags.append(_ever_measured(batch)[:, 0].T.repeat(picks, axis=1))
@@ -97,5 +98,8 @@ def _typical_sizes(batches: Batches) -> tuple[Floats, Floats, float]:
         spread = np.sqrt(np.vecdot(deviations, deviations) / counts)
     if not np.isfinite(spread).all():
         raise InputError("Some values are too large to fit. Rescale the channels.")
-    scale = np.where(spread > _ROUNDING * np.abs(centre), _DEVIATIONS * spread, np.abs(centre))
+    varies = spread > _ROUNDING * np.abs(centre)
+    if not varies.all() and most_rows < MAX_ROWS:  # The sample may have missed rare events.
+        return _typical_sizes(batches, MAX_ROWS)
+    scale = np.where(varies, _DEVIATIONS * spread, np.abs(centre))
     return centre, np.where(scale > 0, scale, 1), float(np.concatenate(durations).mean()) or 1.0

@@ -26,6 +26,7 @@ _MEMBERS = 8
 # Each of these has to be fitted again, to all the streams or by a slow solver.
 _REFITTED_MEMBERS = 3
 _LEAST_WEIGHT = 0.1
+# On a sample, a recipe with up to this many times the least error is as good as the best.
 _NEAR = 1.05
 # Errors below this are a perfect fit, and then the smallest recipe wins.
 _PERFECT = 1e-8

@@ -94,6 +94,12 @@ def test_units_and_the_time_origin_change_nothing(model):
     np.testing.assert_allclose(chances, expected, atol=1e-5)
 
 
+def test_a_rare_event_counts_in_any_units():
+    X, doses = np.zeros((20, 50, 2)), np.linspace(1, 2, 20)
+    X[:, :, 0], X[:, 3, 1] = np.arange(50), 1e-15 * doses
+    assert sc.SignatureRegressor(2, "time", 1, "ridge").fit(X, doses).score(X, doses) > 0.999
+
+
 def test_a_linear_score_is_a_sum_over_terms():
     fitted = sc.SignatureRegressor(2, None, 1, "ridge").fit(AREAS.streams, AREAS.targets)
     weights, intercept = fitted.head_.weights()
