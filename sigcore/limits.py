@@ -7,6 +7,7 @@ from .words import term_count
 
 MAX_FILE_BYTES = 250_000_000
 MAX_FILE_CELLS = 100_000_000
+MAX_FILE_COLUMNS = 10_000
 MAX_STREAMS = 1_000_000
 MAX_ROWS = 10_000_000
 # With MAX_TERMS this keeps channels ** (depth + 1) under 2 ** 31, past which iisignature crashes.
@@ -58,10 +59,15 @@ def check_file_size(size: int) -> None:
 
 def check_cells(rows: int, columns: int) -> None:
     """Refuse a table with too many cells, empty ones included."""
-    if rows * columns > MAX_FILE_CELLS:
+    if columns > MAX_FILE_COLUMNS:
         raise LimitError(
-            f"The table has {rows:,} rows of {columns:,} cells, and the limit is "
-            f"{MAX_FILE_CELLS:,} cells. Keep fewer rows or columns, or read it in parts."
+            f"The table is past the limit of {MAX_FILE_COLUMNS:,} columns. "
+            "Put each sample on a row of its own."
+        )
+    if rows > MAX_ROWS or rows * columns > MAX_FILE_CELLS:
+        raise LimitError(
+            f"The table has {rows:,} rows of {columns:,} cells, and the limits are {MAX_ROWS:,} "
+            f"rows and {MAX_FILE_CELLS:,} cells. Keep fewer rows or columns, or read it in parts."
         )
 
 

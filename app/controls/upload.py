@@ -34,14 +34,18 @@ def upload_panel() -> Reading | None:
             _refusal(upload, upload.refusal)
     if upload.latest is None:
         _sources(upload)
+        st.caption(
+            "Usually a row is one sample: an id, a time, the channels and perhaps a target. "
+            "Your data stays on the machine that runs sigcore."
+        )
         return None
     with st.container(horizontal=True, vertical_alignment="center", key="upload-line"):
         if upload.loaded and upload.data:
             size = state.remember("upload-size", upload.data, partial(_size, upload.data))
             st.markdown(f"{code(upload.loaded.name)}  \n:small[{size}]", width="content")
-        notes = len(upload.data.notes) if upload.data and not upload.refusal else 0
-        label = f"Columns, {counted(notes, 'note')}" if notes else "Columns"
-        if (details := st.popover(label, key="upload-details", on_change="rerun")).open:
+        # The label is fixed, because a popover closes when its label changes.
+        details = st.popover("Columns and notes", key="upload-details", on_change="rerun")
+        if details.open:
             with details, st.container(width=660):
                 _details(upload, upload.latest)
         if (another := st.popover("Replace", key="upload-another", on_change="rerun")).open:
@@ -97,7 +101,7 @@ def _refusal(upload: Upload, refusal: InputError) -> None:
                 st.button(plain(meaning), key=f"upload-answer-{n}", on_click=answer)
         if upload.loaded:
             undo = partial(upload.ask, upload.loaded)
-            st.button("Keep what I had", key="upload-undo", type="tertiary", on_click=undo)
+            st.button("Keep what I had", key="upload-undo", on_click=undo)
 
 
 def _details(upload: Upload, request: Request) -> None:
@@ -142,10 +146,11 @@ def _top(request: Request) -> pd.DataFrame | None:
 
 def _size(data: Dataset) -> str:
     lengths = list(map(len, data.streams))
+    notes = f", {counted(len(data.notes), 'note')}" if data.notes else ""
     shortest = f"{min(lengths):,} to " if min(lengths) < max(lengths) else ""
     return (
         f"{counted(len(data), 'stream')} of {shortest}{counted(max(lengths), 'row')}, "
-        f"{counted(len(data.channels), 'channel')}"
+        f"{counted(len(data.channels), 'channel')}{notes}"
     )
 
 

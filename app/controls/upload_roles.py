@@ -33,7 +33,7 @@ def role_controls(upload: Upload, request: Request, data: Reading | None, names:
     """Each role shows its columns, whether inferred or chosen."""
     shown: dict[str, Any] = vars(data.roles) | {"target": data.target_name} if data else {}
     shown |= request.options
-    empty = "None" if data else "Infer"
+    empty = "(none)" if data else "Infer"
 
     def choose(role: str, columns: Any) -> None:
         chosen = columns or (None if role == "channels" else "")
@@ -45,9 +45,16 @@ def role_controls(upload: Upload, request: Request, data: Reading | None, names:
         st.multiselect(role.capitalize(), choices, placeholder=empty, **bound)
 
     def one(role: str, choices: list[str]) -> None:
-        chosen = shown.get(role) if shown.get(role) in choices else None
+        chosen = shown.get(role) if shown.get(role) in ["", *choices] else None
         bound = controlled(f"upload-{role}", chosen, partial(choose, role))
-        st.selectbox(role.capitalize(), choices, None, placeholder=empty, **bound)
+        st.selectbox(
+            role.capitalize(),
+            ["", *choices],
+            None,
+            lambda name: name or "(none)",
+            placeholder=empty,
+            **bound,
+        )
 
     with st.container(horizontal=True):
         several("id", names)

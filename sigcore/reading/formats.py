@@ -65,6 +65,7 @@ def read_frame(frame: pd.DataFrame, options: Options) -> Table:
         unnamed = frame.index.names == [None]
         frame = frame.reset_index(names="time" if unnamed else None, allow_duplicates=True)
         has_header = True
+    check_cells(*frame.shape)
     if frame.empty:
         raise InputError("There are no rows of data.")
     names = unique_names([str(name) if has_header else "" for name in frame.columns])

@@ -24,7 +24,7 @@ def is_wide(table: Table, free: list[str], given: dict[str, list[str]]) -> bool:
     if ids and table.distinct(*ids) < len(table) and table.files is None:
         return False
     if table.has_header:
-        numbered = Counter(re.sub(r"[\d.]+", "0", name) for name in free).most_common(1)[0][1]
+        stem, numbered = Counter(re.sub(r"[\d.]+", "0", name) for name in free).most_common(1)[0]
         if numbered < max(3, 0.5 * len(free)):
             return False
         if ids and table.distinct(*ids) == len(table):
@@ -32,6 +32,7 @@ def is_wide(table: Table, free: list[str], given: dict[str, list[str]]) -> bool:
         labelled = given.get("target") or any(
             is_named(name, "target") or table[name].kind == "text" for name in free
         )
+        labelled = labelled and not re.match("(?i)ch|sensor|electrode|eeg|emg", stem)
     else:
         numbered, labelled = len(free), given.get("target") or looks_like_labels(table, free[0])
         if is_archive(table):

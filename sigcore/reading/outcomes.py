@@ -15,8 +15,8 @@ from .sources import FILE_COLUMN, file_id
 from .table import Table, find
 
 
-def join_outcomes(data: Dataset, roles: Roles, outcomes: Table) -> Dataset:
-    """Only the target and the split are taken, since any other column could give them away."""
+def outcome_columns(outcomes: Table, roles: Roles) -> tuple[list[str], str, list[str]]:
+    """The id, target and split columns. No other is used, as it could give the target away."""
     names, wanted = list(outcomes.columns), outcomes.options.target
     spelling = {name.casefold(): name for name in names}
     keys = [spelling[name.casefold()] for name in roles.id if name.casefold() in spelling]
@@ -27,7 +27,22 @@ def join_outcomes(data: Dataset, roles: Roles, outcomes: Table) -> Dataset:
         raise InputError("The outcomes file needs a column of ids and a column of targets.")
     named = [name for name in free if is_named(name, "target")]
     target = find(wanted, free, "outcome") if wanted else (named or free[::-1])[0]
-    if others := [name for name in free if name != target]:
+    return keys, target, splits
+
+
+def without_outcome(table: Table, roles: Roles, outcomes: Table) -> Roles:
+    """The streams' own table may hold a copy of the target, which must not become a channel."""
+    target = outcome_columns(outcomes, roles)[1].casefold()
+    others = tuple(name for name in roles.channels if name.casefold() != target)
+    if table.options.channels or others in ((), roles.channels):
+        return roles
+    table.notes.append(f'Left out "{target}": the outcomes file has it as the target.')
+    return replace(roles, channels=others)
+
+
+def join_outcomes(data: Dataset, roles: Roles, outcomes: Table) -> Dataset:
+    keys, target, splits = outcome_columns(outcomes, roles)
+    if others := [name for name in outcomes.columns if name not in (*keys, target, *splits)]:
         outcomes.notes.append(f'Took "{target}" as the target, and left out {quoted(others)}.')
     groups, known = read_ids(outcomes, keys)
     ids = data.sources or data.ids

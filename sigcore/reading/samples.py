@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ..arrays import Floats, Indices
 from ..limits import check_cells, check_shape
 from .labels import first_rows
+from .names import is_named
 from .numbers import read_numbers
 from .options import counted, quoted
 from .roles import Roles
@@ -90,7 +91,8 @@ def _pivoted(
     variable = table[roles.variable]
     table.refuse(roles.variable, is_empty(variable.text), "the variable has no name.")
     names = variable.text.take(first_rows(variable.codes)).to_pylist()
-    channels = find_all(table.options.channels or names, names, "variable")
+    harmless = [name for name in names if not (is_named(name, "id") or is_named(name, "target"))]
+    channels = find_all(table.options.channels or harmless or names, names, "variable")
     check_shape(1, len(channels))
     if others := [name for name in names if name not in channels]:
         table.notes.append(f"Left out the measurements of {quoted(others)}.")

@@ -99,7 +99,11 @@ def _stacked(tables: list[Table]) -> Table:
     sides = [{"train", "test"} & set(words(file_id(name)).split()) for name in names]
     if all(len(side) == 1 for side in sides) and len(set.union(*sides)) == 2:
         columns[SPLIT_COLUMN] = Column(pa.array([min(side) for side in sides]).take(owner))
-    notes = [f'In "{table.name}": {note}' for table in tables for note in table.notes]
+    noted: dict[str, list[str]] = {}
+    for table in tables:
+        for note in table.notes:
+            noted.setdefault(note, []).append(table.name)
+    notes = [f"In {quoted(files, 2)}: {note}" for note, files in noted.items()]
     if first.has_header and (some := [n for n in every if any(n not in t.columns for t in tables)]):
         notes.append(f"Only some files have {quoted(some)}; the others have gaps there.")
     lines = np.concatenate([table.lines for table in tables])

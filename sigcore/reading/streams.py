@@ -16,7 +16,7 @@ from ..limits import MAX_STREAMS, whole_number
 from ..stream import Stream, channel_names
 from .labels import read_ids, stream_split, stream_targets
 from .options import Options, counted, quoted
-from .outcomes import join_outcomes
+from .outcomes import join_outcomes, without_outcome
 from .roles import Roles, infer_roles
 from .samples import Samples, read_samples
 from .sources import Source, Sources, file_id, read_table
@@ -127,6 +127,8 @@ def preview(source: Sources, **options: Any) -> pd.DataFrame:
 
 def _read(table: Table, outcomes: Table | None = None) -> Reading:
     roles, top = infer_roles(table), table.preview()
+    if outcomes is not None:
+        roles = without_outcome(table, roles, outcomes)
     streams, ids = read_ids(table, roles.id)
     if roles.layout == "wide":
         ids = [ids[n] for n in streams] if ids else [str(n + 1) for n in range(len(table))]

@@ -90,6 +90,16 @@ def test_one_measurement_a_row_keeps_repeats_and_can_leave_variables_out():
         read(text)
 
 
+def test_an_id_among_the_variables_is_not_a_channel():
+    data = read("Time,Parameter,Value / 00:00,RecordID,132 / 00:07,HR,70 / 47:07,HR,75")
+    assert (data.channels, data.streams[0].times.tolist()) == (("HR",), [0, 47 * 3600])
+
+
+def test_too_many_columns_are_refused():
+    with pytest.raises(sc.LimitError, match="columns"):
+        read("1.5," * 20_000)
+
+
 def test_a_wide_archive_pair_gives_labels_lengths_and_a_split():
     train = file("1\t.5\t.6\t.7\t.8 / 2\t.1\t.2\tNaN\tNaN", "Toy_TRAIN.tsv")
     data = sc.read_streams([train, file("2\t1.5\t2.5\t3.5\t4.5\t5.5", "Toy_TEST.tsv")])
@@ -142,6 +152,11 @@ def test_a_file_for_each_stream_with_outcomes():
     assert sc.read_streams(files, outcomes=outcomes, target="age").targets[1] == 80
     with pytest.raises(sc.InputError, match=r'Line 3 of "c.csv"'):
         sc.read_streams([*files, file("t,x / 0,1 / 1,oops", "c.csv")])
+
+
+def test_a_copy_of_the_outcome_is_not_a_channel():
+    text = "id,t,x,died / a,0,5,1 / a,1,2,1 / b,0,3,0 / b,1,4,0"
+    assert read(text, outcomes=file("id,Died / a,1 / b,0")).channels == ("x",)
 
 
 def test_files_continue_a_stream_unless_they_reuse_its_id():
