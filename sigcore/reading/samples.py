@@ -1,6 +1,7 @@
 """The samples of every stream, end to end and in time order, from a table in any layout."""
 
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,18 @@ def _wide(table: Table, roles: Roles) -> Samples:
     return Samples(cells[rows, steps][:, None], ("x",), steps.astype(np.float64), lengths, rows)
 
 
+def _one_spelling(names: list[str], notes: list[str]) -> list[str]:
+    """Each name as it was first written, so that "HR" and "hr." are one channel.
+
+    Single letters keep their case: v and V are often different quantities.
+    """
+    firsts: dict[str, str] = {}
+    keys = (normalize("NFKC", n).casefold().rstrip(".") if len(n) > 1 else n for n in names)
+    meant = [firsts.setdefault(key, name) for key, name in zip(keys, names, strict=True)]
+    notes += [f'Read "{a}" as "{b}".' for a, b in zip(names, meant, strict=True) if a != b]
+    return meant
+
+
 def _pivoted(
     table: Table, roles: Roles, rows: Indices, moment: Indices
 ) -> tuple[Floats, tuple[str, ...], Indices]:
@@ -90,13 +103,15 @@ def _pivoted(
     """
     variable = table[roles.variable]
     table.refuse(roles.variable, is_empty(variable.text), "the variable has no name.")
-    names = variable.text.take(first_rows(variable.codes)).to_pylist()
+    spellings = variable.text.take(first_rows(variable.codes)).to_pylist()
+    meant = _one_spelling(spellings, table.notes)
+    names = list(dict.fromkeys(meant))
     harmless = [name for name in names if not (is_named(name, "id") or is_named(name, "target"))]
     channels = find_all(table.options.channels or harmless or names, names, "variable")
     check_shape(1, len(channels))
     if others := [name for name in names if name not in channels]:
         table.notes.append(f"Left out the measurements of {quoted(others)}.")
-    channel = pd.Index(channels).get_indexer(pd.Index(names))[variable.codes]
+    channel = pd.Index(channels).get_indexer(pd.Index(meant))[variable.codes]
     wanted = Column(pc.if_else(channel >= 0, table[roles.value].cells, None))
     values = read_numbers(
         replace(table, columns=table.columns | {roles.value: wanted}), roles.value

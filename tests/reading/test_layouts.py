@@ -90,6 +90,11 @@ def test_one_measurement_a_row_keeps_repeats_and_can_leave_variables_out():
         read(text)
 
 
+def test_one_variable_in_two_spellings_is_one_channel():
+    data = read("t,variable,value / 0,hr,70 / 0,v,1 / 0,V,2 / 1,HR,75")
+    assert (data.channels, series(data)) == (("hr", "v", "V"), [[70, 75]])
+
+
 def test_an_id_among_the_variables_is_not_a_channel():
     data = read("Time,Parameter,Value / 00:00,RecordID,132 / 00:07,HR,70 / 47:07,HR,75")
     assert (data.channels, data.streams[0].times.tolist()) == (("HR",), [0, 47 * 3600])
