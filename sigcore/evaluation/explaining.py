@@ -109,7 +109,7 @@ def contributions(
         starts = slope * starts + offsets
         second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
         contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
-        towards = "log odds of {} against {}".format(*task.named(model.classes_[[first, second]]))
+        towards = "log odds, {} to {}".format(*task.named(model.classes_[[first, second]]))
     added = parts @ contrast
     top = np.argsort(-np.abs(added), kind="stable")[:most]
     columns = layout.columns
@@ -159,7 +159,7 @@ def _reading(layout: Layout, column: Column) -> Reading:
     if len(names) > 2:
         return Reading(column.name, f"moves in {', then '.join(names)}")
     if first == last:
-        return Reading(column.name, f"{first} moves far, either way")
+        return Reading(column.name, f"{first} ends far out, either way")
     window = column.name.removeprefix(term_name(column.word, layout.channels))
     if column.word[0] < column.word[1]:
         return Reading(f"area of {first} and {last}{window}", _order(first, last))

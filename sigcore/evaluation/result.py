@@ -11,7 +11,8 @@ from ..arrays import Floats
 from ..augment.chain import Chain
 from ..dataset import Dataset
 from ..errors import InputError
-from ..features import Streams, as_batches, feature_matrix
+from ..features import Streams, as_batches, feature_layout, feature_matrix
+from ..limits import deepest
 from ..models import Recipe
 from ..progress import Progress, silent
 from ..tables import feature_table
@@ -23,6 +24,8 @@ from .scores import Score, score
 from .space import Space, signature_space
 from .task import Kind, Task, cut_off, prepare
 from .verdict import Verdict, judge
+
+_MOST_STAND_IN_TERMS = 1_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,9 +121,12 @@ class Evaluation:
 
     @property
     def stand_in(self) -> Wishes:
-        """Ridge on the terms that were asked for, with plain defaults for any left to "auto"."""
+        """Ridge on the augmentations that were asked for, kept small enough to read."""
         asked = {name: wish for name, wish in self.fit.wishes.items() if wish != "auto"}
-        return Recipe().parameters | asked | {"model": "ridge", "penalty": "auto"}
+        augment = asked.get("augment", Recipe().augment)
+        width = len(feature_layout(self.task.streams, augment, 1).channels)
+        depth = min(asked.get("depth", 2), deepest(width, _MOST_STAND_IN_TERMS))
+        return Recipe(augment, depth, min(asked.get("windows", 1), 2)).parameters
 
     def shuffled(self, progress: Progress = silent) -> Score:
         """The score of the same procedure on shuffled targets, which should be no good."""

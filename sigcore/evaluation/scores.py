@@ -44,7 +44,8 @@ class Score:
 
 def shown(number: float) -> str:
     """A score or a prediction, with as many digits as are worth reading."""
-    size = abs(number)
+    if math.isnan(size := abs(number)):  # as AUC is, when one class alone is held out
+        return "undefined"
     text = f"{number:,.0f}" if 100 <= size < 1e9 else f"{number:.3f}" if 0.1 <= size < 10 else ""
     return (text or f"{number:.3g}").replace("-", "−")
 

@@ -49,12 +49,10 @@ def split_streams(
     elif series == 1:
         tests, description = [np.arange(count) >= 0.75 * count], "the last quarter, in time order"
     else:
-        fold = _deal(groups, strata, seed, 4 if count > _MOST_CROSS_VALIDATED else FOLDS)
-        if count > _MOST_CROSS_VALIDATED:
-            tests, description = [fold == 0], "a random quarter"
-        else:
-            tests = [fold == n for n in np.unique(fold)]
-            description = f"{len(tests)}-fold cross-validation"
+        once = count > _MOST_CROSS_VALIDATED and series >= 4 * _LEAST_BLOCKS
+        fold = _deal(groups, strata, seed, 4 if once else FOLDS)
+        tests = [fold == n for n in ([0] if once else np.unique(fold))]
+        description = "a random quarter" if once else f"{len(tests)}-fold cross-validation"
         description += ", series by series" if series < count else ""
     folds = [(_clear_of(test, groups, overlap), np.flatnonzero(test)) for test in tests]
     if any(len(train) + len(test) < count for train, test in folds):

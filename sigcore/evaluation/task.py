@@ -87,7 +87,10 @@ def prepare(
 ) -> Task:
     """Check that there is something to learn, and set up an honest test of it."""
     if data.targets is None:
-        raise InputError("There is no target to predict. Choose the column that holds the outcome.")
+        raise InputError(
+            "There is no target to predict. Choose the column that holds the outcome. "
+            "To forecast a long series, also cut it into sliding windows."
+        )
     name = data.target_name or "target"
     known = np.flatnonzero(~pd.isna(data.targets))
     if len(known) < LEAST_STREAMS:

@@ -79,9 +79,15 @@ def contributions_figure(contributions: Contributions) -> Spec:
         "marker": {"color": np.where(parts < 0, NEGATIVE, POSITIVE)},
         "hoverinfo": "x",
     }
-    title = f"adds to {contributions.towards}, from {shown(contributions.start)}"
+    # On two lines, as the chart is narrow.
+    title = f"{_label(contributions.towards)},<br>added to {shown(round(contributions.start, 9))}"
     down = _listed([_label(name) for name in contributions.parts.index])
-    return spec([bars], xaxis=axis(title), yaxis=down, margin={"l": 8, "r": 8, "t": 4, "b": 8})
+    return spec(
+        [bars],
+        xaxis={"title": {"text": title}},
+        yaxis=down,
+        margin={"l": 8, "r": 8, "t": 4, "b": 8},
+    )
 
 
 @FigureBuilder

@@ -134,6 +134,6 @@ def curve_figure(
         "marker": {"symbol": "circle-open", "size": 16, "color": NEGATIVE, "line": {"width": 2}},
         "hoverinfo": "skip",
     }
-    ticks = {"type": "log", "exponentformat": "power"} if log else {"tickvals": x}
-    across, up = axis(title, **ticks), axis(scores[0].direction)
+    ticks = {"tickvals": x} if len(x) < 10 else {"dtick": 1, "exponentformat": "power"}
+    across, up = axis(title, type="log" if log else "linear", **ticks), axis(scores[0].direction)
     return spec([band, means, ring], xaxis=across, yaxis=up, showlegend=False, uirevision=title)

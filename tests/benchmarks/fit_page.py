@@ -1,10 +1,15 @@
 """How fast the Fit page answers in Chromium: python tests/benchmarks/fit_page.py [WORD]"""
 
 import sys
+import time
 
 import numpy as np
-from browser import choice, chromium, controls, running_app, slider
+from browser import choice, chromium, controls, open_page, running_app, slider
 
+COUNT_UPDATES = """() => {
+  window.updates = 0;
+  document.querySelector(".st-key-fit-chances .sc-chart").on("plotly_react", () => updates++);
+}"""
 PENALTY = slider("fit-penalty-ridge", *np.linspace(0.1, 0.9, 9))
 DEPTH = slider("fit-depth", 0.29, 0.43, 0.02, 0.14)
 CONTROLS = {
@@ -16,7 +21,27 @@ CONTROLS = {
     "Fit: penalty, on 10,992 digits": ("/fit?data=digits", PENALTY),
 }
 
+
+def drawing(browser, url):
+    page = open_page(browser, url + "/fit?data=digits&tab=predict")
+    page.locator(".st-key-fit-chances .point").first.wait_for()
+    page.evaluate(COUNT_UPDATES)
+    box, began = page.get_by_test_id("sketchpad").bounding_box(), time.perf_counter()
+    page.mouse.move(box["x"] + 200, box["y"] + 80)
+    page.mouse.down()
+    for angle in np.linspace(0, 2 * np.pi, 240):
+        page.mouse.move(
+            box["x"] + 200 - 80 * np.sin(2 * angle), box["y"] + 200 - 120 * np.cos(angle)
+        )
+    rate = page.evaluate("updates") / (time.perf_counter() - began)
+    print(f"drawing a digit: {rate:.0f} updates a second")
+    page.context.close()
+
+
 if __name__ == "__main__":
     word = "".join(sys.argv[1:])
     with chromium() as browser, running_app() as app:
-        controls(browser, app.url, {name: case for name, case in CONTROLS.items() if word in name})
+        if word in "drawing":
+            drawing(browser, app.url)
+        if wanted := {name: case for name, case in CONTROLS.items() if word in name}:
+            controls(browser, app.url, wanted)

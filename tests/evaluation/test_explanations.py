@@ -1,8 +1,12 @@
+import warnings
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from handwriting import DIGITS, by_mouse
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import sigcore as sc
 from sigcore import gallery, generators
@@ -10,6 +14,7 @@ from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
 from sigcore.evaluation.drawing import as_digit, recognise
 from sigcore.evaluation.explaining import contributions
 from sigcore.evaluation.gram import KERNELS, gram_sample
+from sigcore.models import MODELS
 from sigcore.plots import fit_reasons, fit_scores
 
 RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
@@ -140,3 +145,41 @@ def test_mouse_drawn_digits_are_read_or_flagged():
     assert right.mean() >= 0.9
     assert (right | flagged).mean() >= 0.97
     assert flagged.mean() < 0.15
+
+
+@settings(max_examples=30)
+@given(
+    seed=st.integers(0, 1000),
+    count=st.integers(10, 30),
+    longest=st.sampled_from([1, 2, 6]),
+    size=st.sampled_from([0, 1e-30, 1, 1e30]),
+    gaps=st.sampled_from([0, 0.9]),
+    classes=st.sampled_from([2, 3, 1000]),
+    held=st.sampled_from([None, 1, 4]),
+    series=st.sampled_from([None, 1, 2]),
+    model=st.sampled_from([name for name in MODELS if name != "logistic"]),
+)
+def test_any_data_gives_every_view_or_a_message(
+    seed, count, longest, size, gaps, classes, held, series, model
+):
+    random, rows = np.random.default_rng(seed), np.arange(count)
+    values = [size * random.normal(size=(n, 2)) for n in random.integers(1, longest + 1, count)]
+    data = sc.Dataset(
+        [sc.Stream(np.where(random.random(v.shape) < gaps, np.nan, v)) for v in values],
+        list(map(str, rows)),
+        random.integers(0, classes, count) * 1.0,
+        is_test=held and rows < held,
+        sources=series and list(map(str, rows * series // count)),
+        overlap=1 if series else 0,
+    )
+    with suppress(sc.InputError), warnings.catch_warnings(action="error"):
+        result = sc.evaluate(data, **RIDGE | {"model": model})
+        task = result.task
+        assert result.score.low <= result.score.value <= result.score.high
+        assert "nan" not in repr(result)
+        assert result.predict(data)["novelty"].notna().all()
+        assert result.terms()["high"].notna().all()
+        fit_reasons.map_figure.spec(task, result.space, 0)
+        fit_reasons.expected_figure.spec(task, result.space)
+        assert np.isfinite(gram_sample(task, sc.Recipe(model="truncated-kernel"))[1]).all()
+        assert size_curve(task, result.fit)

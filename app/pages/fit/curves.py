@@ -6,8 +6,7 @@ from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
 from sigcore.plots.fit_scores import curve_figure
 
 from ...components.chart import chart
-from ...state import remember
-from .settings import CURVE
+from .settings import AUTO, CURVE
 from .study import Study
 
 _TITLES = {"depth": "Depth", "penalty": "Penalty", "size": "Training streams"}
@@ -30,14 +29,15 @@ def render(study: Study) -> None:
     )
     task, fit, recipe, against = study.task, study.result.fit, study.result.recipe, CURVE.value
     if against == "depth":
-        curve, current = study.heavy("fit depths", depth_curve, fit), float(recipe.depth)
+        curve, current = study.work_out("fit depths", depth_curve, fit), float(recipe.depth)
     elif against == "size":
-        curve = study.heavy("fit sizes", size_curve, fit)
+        curve = study.work_out("fit sizes", size_curve, fit)
         current = max(curve)
     else:
-        curve = remember("fit penalties", fit, lambda: penalty_curve(task, fit))
+        curve = study.remember("fit penalties", lambda: penalty_curve(task, fit))
         current = float(recipe.penalty)
     title = _TITLES[against].lower()
     figure = curve_figure.spec(title, curve, current, log=against != "depth")
     chart(figure, "fit-curve-chart", height=390, label=f"Score against {title}")
-    st.caption(f"The band is the 95% interval. {_ADVICE[against]}")
+    alone = " This is the best recipe alone, chosen with these streams in view." * AUTO.value
+    st.caption(f"The band is the 95% interval. {_ADVICE[against]}{alone}")

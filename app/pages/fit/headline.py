@@ -1,16 +1,12 @@
 """The answer, which stays beside every tab: the score, the verdict and the baselines."""
 
-from functools import partial
-
 import streamlit as st
 
 from sigcore.evaluation.curves import shuffled_score
-from sigcore.evaluation.fitting import Fit
 from sigcore.evaluation.scores import shown
 from sigcore.evaluation.verdict import judge_shuffle
 
 from ... import state
-from ...background import remember_heavy
 from ...components.scores import scores_view
 from ...text import plain
 from .study import Study
@@ -29,12 +25,14 @@ def render(study: Study) -> None:
     )
     _VERDICTS[result.verdict.answer](plain(result.verdict.sentence))
     scores = {"signatures": score} | result.baselines
-    checked: dict[str, Fit] = state.kept("fit shuffled", dict)
-    if checked.get("fit") is result.fit:
-        work = partial(shuffled_score, task, result.fit.wishes)
-        scores["shuffled targets"] = remember_heavy("fit shuffled", result.fit, work)
+    checked: set[int] = state.kept("fit shuffled", set)
+    asked = hash((study.key, *result.fit.wishes.items()))
+    if asked in checked:
+        scores["shuffled targets"] = study.work_out(
+            "fit shuffled", shuffled_score, result.fit.wishes
+        )
     else:
-        st.empty()
+        st.empty()  # where the progress bar would be, so that what follows is not remounted
     scores_view(scores, "fit-baselines")
     if shuffled := scores.get("shuffled targets"):
         st.caption(judge_shuffle(shuffled, result.baselines))
@@ -43,7 +41,7 @@ def render(study: Study) -> None:
             "Check with shuffled targets",
             icon=":material/shuffle:",
             type="tertiary",
-            on_click=lambda: checked.update(fit=result.fit),
+            on_click=lambda: checked.add(asked),
         )
     if notes := " ".join([*task.notes, study.source.credit]).strip():
         st.caption(plain(notes))

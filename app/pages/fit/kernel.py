@@ -10,7 +10,6 @@ from sigcore.models import MODELS
 from sigcore.plots.fit_reasons import gram_figure
 
 from ...components.chart import chart
-from ...state import remember
 from .settings import KERNEL, adopt
 from .study import Study
 
@@ -26,10 +25,8 @@ def render(study: Study) -> None:
         same = recipe.model == used.model
         st.button("Fit with this kernel", disabled=same, on_click=adopt, args=(recipe,))
     with picture:
-        rows, gram = study.heavy("fit gram", gram_sample, recipe)
-        figure = remember(
-            "fit gram figure", (task, recipe), lambda: gram_figure.spec(task, rows, gram)
-        )
+        rows, gram = study.work_out("fit gram", gram_sample, recipe)
+        figure = gram_figure.spec(task, rows, gram)
         chart(figure, "fit-gram", height=420, label="The Gram matrix")
         st.caption(f"{len(rows)} training streams in order of their target. 1 means alike.")
 

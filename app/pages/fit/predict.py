@@ -48,9 +48,8 @@ def _predict_file(study: Study) -> None:
         return
     new = state.remember("fit new", (data, file), partial(_read, file, data))
     result = study.result
-    table = remember_heavy(
-        "fit answers", (result.fit, result.at, new), partial(result.predict, new)
-    )
+    inputs = (study.key, *result.fit.wishes.items(), result.at, new)
+    table = remember_heavy("fit answers", inputs, partial(result.predict, new))
     if unfamiliar := table["unfamiliar"].sum():
         st.warning(
             f"{unfamiliar:,} of {len(table):,} streams are unlike any in training, where about "

@@ -1,5 +1,7 @@
 """The Streams tab: a map of signature space, and one held-out stream with its prediction."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -32,14 +34,15 @@ def render(study: Study) -> None:
     left, right = st.columns(2)
     with left:
         figure = map_figure.spec(task, space, position)
-        chart(figure, "fit-map", height=420, label="A map of the streams", on_click=inspect)
+        chart(figure, "fit-map", height=410, label="A map of the streams", on_click=inspect)
     with right:
-        stream_view(task.stream(position), "fit-stream", height=220)
-        parts = contributions(task, linear.fit, position, linear.at, most=6)
+        stream_view(task.stream(position), "fit-stream", height=200)
+        work = partial(contributions, task, linear.fit, position, linear.at, most=6)
+        parts = study.remember("fit contributions", work, position, linear.at)
         label = "Each term's contribution"
-        chart(contributions_figure.spec(parts), "fit-contributions", height=185, label=label)
+        chart(contributions_figure.spec(parts), "fit-contributions", height=195, label=label)
     note = stand_in_note(study, linear)
-    st.caption(f"Streams with like signatures lie close together. Click one to see it. {note}")
+    st.caption(f"Like signatures lie close together. Click one to see it. {note}")
 
 
 def _choice() -> dict[str, int]:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sigcore.evaluation import Evaluation
 from sigcore.evaluation.baselines import baseline_scores
-from sigcore.evaluation.fitting import Fit, Wishes, fit_task
+from sigcore.evaluation.fitting import Fit, fit_task
 from sigcore.evaluation.space import Space, signature_space
 from sigcore.evaluation.task import Task, prepare
 
@@ -20,46 +20,53 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Study:
+class Question:
+    """A task, and a small key that stands for it, as the cache does not weigh its keys."""
+
     source: Source
+    task: Task
+    key: Hashable
+
+    def work_out(self, stage: str, work: Callable[..., T], *inputs: Any) -> T:
+        """`work(task, *inputs)`, done in a worker process and remembered."""
+        key, job = (self.key, *map(_key, inputs)), partial(work, self.task, *inputs)
+        return remember_heavy(stage, key, job, public=self.source.public)
+
+
+@dataclass(frozen=True)
+class Study(Question):
     result: Evaluation
 
-    @property
-    def task(self) -> Task:
-        return self.result.task
-
-    def heavy(self, stage: str, work: Callable[..., T], *inputs: Hashable) -> T:
-        """`work(task, *inputs)`, done in a worker process and remembered."""
-        return _heavy(self.source, stage, work, self.task, *inputs)
+    def remember(self, stage: str, compute: Callable[[], T], *inputs: Hashable) -> T:
+        """Light work that depends on the fit."""
+        key = (self.key, _key(self.result.fit), *inputs)
+        return remember(stage, key, compute, public=self.source.public)
 
     def space(self) -> Space:
-        return self.heavy("fit space", signature_space, str(self.result.recipe.augment))
+        return self.work_out("fit space", signature_space, self.result.recipe.augment)
 
     def explainable(self) -> Evaluation:
         """The result if its model is linear, and otherwise that of a linear stand-in."""
         if self.result.fit.is_linear:
             return self.result
-        return Evaluation(
-            self.task, _fit(self.source, "stand-in", self.task, self.result.stand_in), {}
-        )
+        wishes = self.remember("fit stand-in recipe", lambda: self.result.stand_in)
+        return Evaluation(self.task, self.work_out("fit stand-in", fit_task, wishes), {})
 
 
 def study_of(source: Source) -> Study:
-    data, kind, cutoff = source.data, KIND.value, CUTOFF.value
+    key = data, kind, cutoff = source.data, KIND.value, CUTOFF.value
     work = partial(prepare, data, kind=kind, cutoff=cutoff)
-    task = remember("fit task", (data, kind, cutoff), work, public=source.public)
-    fit = _fit(source, "fit", task, {} if AUTO.value else recipe().parameters)
-    baselines = _heavy(source, "fit baselines", baseline_scores, task, not fit.is_linear)
-    result = Evaluation(task, fit, baselines)
+    task = remember("fit task", key, work, public=source.public)
+    question = Question(source, task, key)
+    fit = question.work_out("fit", fit_task, {} if AUTO.value else recipe().parameters)
+    result = Evaluation(
+        task, fit, question.work_out("fit baselines", baseline_scores, not fit.is_linear)
+    )
     if PENALTY.value and fit.path is not None and len(fit.path) > 1:
         result = result.at_penalty(PENALTY.value)
-    return Study(source, result)
+    return Study(source, task, key, result)
 
 
-def _fit(source: Source, stage: str, task: Task, wishes: Wishes) -> Fit:
-    work = partial(fit_task, task, wishes)
-    return remember_heavy(stage, (task, *wishes.items()), work, public=source.public)
-
-
-def _heavy(source: Source, stage: str, work: Callable[..., T], *inputs: Any) -> T:
-    return remember_heavy(stage, inputs, partial(work, *inputs), public=source.public)
+def _key(given: Any) -> Any:
+    wishes = given.wishes if isinstance(given, Fit) else given
+    return tuple(wishes.items()) if isinstance(wishes, dict) else wishes

@@ -4,15 +4,15 @@ import streamlit as st
 
 from sigcore.evaluation import Evaluation
 from sigcore.evaluation.explaining import important_terms
+from sigcore.evaluation.scores import shown
 from sigcore.plots.fit_reasons import expected_figure, terms_figure
 
 from ...components.chart import chart
-from ...state import remember
 from .settings import TERMS_VIEW
 from .study import Study
 
-_SHOWN = 9
-_HEIGHT = 390
+_SHOWN = 8
+_HEIGHT = 400
 _VIEWS = {"effects": "Terms that matter", "expected": "Expected signatures"}
 
 
@@ -28,7 +28,7 @@ def render(study: Study) -> None:
     )
     if view == "expected":
         space = study.space()
-        figure = remember("fit expected", space, lambda: expected_figure.spec(study.task, space))
+        figure = study.remember("fit expected", lambda: expected_figure.spec(study.task, space))
         chart(figure, "fit-expected", height=_HEIGHT, label=_VIEWS["expected"])
         st.caption(
             "Each group's mean signature, on standardised paths, in the terms where the groups "
@@ -36,7 +36,7 @@ def render(study: Study) -> None:
         )
         return
     linear = study.explainable()
-    table = study.heavy("fit terms", important_terms, linear.fit, _SHOWN)[linear.place]
+    table = study.work_out("fit terms", important_terms, linear.fit, _SHOWN)[linear.place]
     if table.empty:
         st.info("This model uses no term. Lower the penalty, or add augmentations.")
         return
@@ -52,4 +52,5 @@ def render(study: Study) -> None:
 def stand_in_note(study: Study, linear: Evaluation) -> str:
     if linear is study.result:
         return ""
-    return f"This model is not one weighted sum, so ridge stands in here, with {linear.score}."
+    score = linear.score
+    return f"Ridge stands in to explain this model, with {score.metric} {shown(score.value)}."

@@ -15,13 +15,12 @@ from .settings import AUGMENT, AUTO, DEPTH, MAX_DEPTH, MODEL, PENALTY, WINDOWS
 
 def choose_recipe() -> DeltaGenerator:
     """Show the controls, and give the place for the penalty, which has to wait for the fit."""
-    row = st.container(horizontal=True, vertical_alignment="bottom", key="fit-toolbar")
     if AUTO.value:
-        row.caption(
+        return st.caption(
             "Augmentations, depth, windows, model and penalty are chosen from the training "
             "streams alone, afresh in each fold. To keep it fair, baselines may use a kernel too."
         )
-        return row
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="fit-toolbar")
     recipe = settings.recipe()
     whole = MODELS[recipe.model].basis.takes_paths
     with row:
