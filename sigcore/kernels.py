@@ -95,7 +95,7 @@ def _untruncated(rows: list[Stream], columns: list[Stream], progress: Progress) 
         raise LimitError(
             f"The untruncated kernel would need {work:.2g} cells, and the limit is "
             f"{MAX_KERNEL_CELLS:.2g}. Rescale the channels, use fewer or shorter streams, or "
-            "give a depth."
+            "the truncated kernel."
         )
     reach = min(max(r.max(initial=0) for r in row_reaches + column_reaches), _MOST_REACH)
     crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < _TAIL))
