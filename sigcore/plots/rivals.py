@@ -19,13 +19,10 @@ def rivals_figure(
     results: Mapping[str, ArrayLike],
     across: dict[str, Any],
     up: dict[str, Any],
-    current: float | None = None,
 ) -> Spec:
-    """Up to three lines on these axes, with a rule at the `current` place."""
+    """Up to three lines on these axes."""
     traces = [
         line(np.column_stack([places, values]), name, shade, dash=dash) | {"mode": "lines+markers"}
         for (name, values), (shade, dash) in zip(results.items(), _STYLES, strict=False)
     ]
-    rule = {"type": "line", "x0": current, "x1": current, "y0": 0, "y1": 1, "yref": "paper"}
-    rules = [] if current is None else [rule | {"line": {"color": "#80889860", "width": 3}}]
-    return spec(traces, xaxis=across | {"tickvals": places}, yaxis=up, shapes=rules)
+    return spec(traces, xaxis=across | {"tickvals": places}, yaxis=up)

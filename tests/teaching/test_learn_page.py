@@ -44,10 +44,12 @@ def test_a_lesson_opens_reveals_and_links_to_its_example(name):
     assert {"explore", "fit"} & {page for page, _ in targets}
     for page, link in targets:
         opened = app_test(page, **link)
-        assert not (opened.exception or opened.error or opened.toast)
+        assert not (opened.exception or opened.toast)
+        # Fit gives its verdict in red when a simpler model wins.
+        assert all("summary statistics" in error.value for error in opened.error)
         assert views(opened)
         if page == "explore":
-            lanes = views(opened)["explore-stream"]["lanes"]
+            lanes = next(view["lanes"] for view in views(opened).values() if "lanes" in view)
             assert lanes[0]["values"] == EXAMPLES[link["example"]].stream.values[:, 0].tolist()
         elif page == "fit":
             assert opened.selectbox(key="fit-data").value == link["data"]

@@ -32,8 +32,10 @@ def render() -> None:
             format_func="{:,}".format,
             **controlled(ROWS.key, ROWS.value, _resize),
         )
-        st.metric("Signature terms", len(RULE), width="content")
-        st.metric("Quadratics in the samples", f"{polynomial_count(ROWS.value):,}", width=250)
+        # The width is fixed so that the slider holds still as the count grows.
+        with st.container(horizontal=True, gap="medium", width=410):
+            st.metric("Signature terms", len(RULE), width="content")
+            st.metric("Quadratics in the samples", f"{polynomial_count(ROWS.value):,}")
     with st.container(key="teach-first-change"):
         PARTS[PART.value][1]()
 

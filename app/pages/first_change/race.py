@@ -24,10 +24,12 @@ def render() -> None:
     by_size, by_gap = st.columns(2, gap="medium")
     with by_size:
         across = axis("training streams", type="log")
-        figure = rivals_figure.spec(SIZES, result.accuracy, across, up, size)
+        figure = rivals_figure.spec(SIZES, result.accuracy, across, up)
         chart(figure, "race-sizes", height=_HEIGHT, label="Accuracy against training size")
     with by_gap:
-        across = axis(f"rows between the changes, after training on {size}", type="log")
+        across = axis(
+            f"rows between the changes, after training on {size}", type="log", tickformat=","
+        )
         results = {model: result.accuracy_by_gap[model][at] for model in MODELS}
         figure = rivals_figure.spec(result.gaps, results, across, up)
         chart(figure, "race-gaps", height=_HEIGHT, label="Accuracy against the gap")
@@ -41,15 +43,15 @@ def render() -> None:
                 model: [
                     f"{result.weights[model]:,}",
                     f"{result.accuracy[model][at]:.1%}",
-                    f"{number(1000 * result.seconds[model][at], 2)} ms",
+                    f"{number(1000 * result.seconds[model][at], 2)}\N{NO-BREAK SPACE}ms",
                 ]
                 for model in MODELS
             },
         )
     notes.markdown(
         "**The raw linear model can represent the answer:** add up hr − temp over the rows, and "
-        "take the sign. It lacks only data. It must learn each row's weight separately, so it "
-        "guesses when the changes are close."
+        "take the sign. It lacks only data. It must learn each row's weight separately, so in a "
+        "long stream it guesses when the changes are close."
     )
     notes.caption(
         f"All three are kernel ridge fits to the same untied streams, averaged over {REPEATS} "

@@ -39,11 +39,11 @@ def show() -> None:
             for label, setting in (("Multiply", FIRST), ("by", SECOND)):
                 st.selectbox(label, TERMS, format_func=lambda term: term.symbol, **setting.bind())
     piece = {"chen": sc.between(path, end=cut), "reversal": reverse(path)}.get(rule, path)
-    PAD.show(height=290, scene=scene_of(play(piece), AREA, path) | {"rows": []})
+    PAD.show(height=280, scene=scene_of(play(piece), AREA, path) | {"rows": []})
     if rule == "chen":
         a, b = sc.signature(piece), sc.signature(path, start=cut)
         _list({"first piece, a": a, "the rest, b": b, "a ⊗ b": a * b, "whole": sc.signature(path)})
-        st.markdown("The product gives S(1,2) as a(1,2) + a(1) × b(2) + b(1,2), and so on.")
+        st.markdown("The product ⊗ gives S(1,2) as a(1,2) + a(1) × b(2) + b(1,2), and so on.")
     elif rule == "reversal":
         a, b = sc.signature(path), sc.signature(piece)
         _list({"forwards, a": a, "backwards, b": b, "there and back, a ⊗ b": a * b})

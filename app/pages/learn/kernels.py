@@ -3,11 +3,11 @@
 import streamlit as st
 
 from sigcore import term_count
-from sigcore.plots.style import ACCENT, DIVERGING, axis, spec
+from sigcore.plots.style import ACCENT
 from sigcore.studies import KERNEL_DEPTHS, KERNEL_SIZES, KernelStudy, kernel_study
 
 from ...background import remember_heavy
-from ...components.chart import chart
+from ...components.matrix import matrix_view
 from ...readouts import metrics
 from ...settings import Settings
 from .lesson import Figures, Lesson, Links
@@ -26,13 +26,8 @@ def show() -> None:
         st.select_slider("Depth", list(DEPTHS), **DEPTH.bind())
     streams, depth = STREAMS.value, DEPTHS[DEPTH.value]
     fit = _study().fit(streams, depth)
-    numbers = list(range(1, streams + 1))
-    cells = {"x": numbers, "y": numbers, "z": fit.gram, "zmin": -4, "zmax": 4}
-    heatmap = cells | {"type": "heatmap", "colorscale": DIVERGING, "colorbar": {"thickness": 10}}
-    across = axis("Gram matrix: K for each pair", showgrid=False)
-    figure = spec([heatmap], xaxis=across, yaxis={"autorange": "reversed", "showgrid": False})
     with st.container(horizontal=True, wrap=False):
-        chart(figure, "gram", height=320, label="The Gram matrix")
+        matrix_view(fit.gram, "Gram matrix", "gram", reach=4)
         predictions_view(*fit.predictions, "area", ACCENT)
     first, second, last = (f"{weight:+.3f}" for weight in fit.weights[[0, 1, -1]])
     st.latex(

@@ -19,10 +19,10 @@ SERIES = EXAMPLES["lead-lag"].stream
 PAD = Sketchpad("learn-lead-lag", SERIES, "series")
 VARIANTS = {
     "basic": ("lead-lag", "They are equal, whatever you draw."),
-    "delay-2": ("lead-lag:delays=2", "The lead waits longer, but the path is the same."),
-    "two-pasts": ("lead-lag:delays=1+2", "Each past makes this same area with the lead."),
-    "no-pause": ("lead-lag:delays=1+2:pause=no", "All move at once, so the identity is lost."),
-    "from-zero": ("lead-lag:pad=zero", "The past starts at 0, so the first value counts too."),
+    "delay-2": ("lead-lag:delays=2", "A longer wait, but the same path."),
+    "two-pasts": ("lead-lag:delays=1+2", "Each past gives this area."),
+    "no-pause": ("lead-lag:delays=1+2:pause=no", "All move at once, so they differ."),
+    "from-zero": ("lead-lag:pad=zero", "Now the first value counts too."),
 }
 _ROWS_SHOWN = 10
 
