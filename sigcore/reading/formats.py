@@ -83,6 +83,10 @@ def _column(cells: "pd.Series[Any]") -> Column:
 
 def _gunzipped(content: bytes) -> bytes:
     """Stops just past the limit, so that a huge file is refused without being unpacked."""
+    # The last four bytes state the size, unless the file was cut short. Nothing packs by more
+    # than about a thousand to one.
+    if (stated := int.from_bytes(content[-4:], "little")) < 1_040 * len(content):
+        check_file_size(stated)
     return gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
 
 

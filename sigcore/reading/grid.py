@@ -12,7 +12,7 @@ from ..errors import InputError
 from .names import role_by_name, unique_names
 from .options import Options, counted, quoted
 from .spelling import CLOCK, DATE, GAPS, NUMBER
-from .table import Column, Table, flags, is_empty, trimmed
+from .table import Column, Table, flags, matches, is_empty, trimmed
 
 _HEAD_ROWS = 60
 _VALUE = re.compile(f"{NUMBER}|{DATE}|{CLOCK}", re.IGNORECASE)
@@ -48,6 +48,7 @@ def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) ->
     skip("a comment", body[_comments(grid, filled)[body]])
     if has_header:
         skip("a repeated header", body[_equal_to(header, grid, body)])
+    skip("a total", _subtotals(grid, filled, body))
     skip("a total or a footnote", body[len(body) - _footer(_rows(grid, body[-10:])) :])
     if not len(body):
         raise InputError("There are no rows of data, only a header or a title.")
@@ -129,6 +130,15 @@ def _comments(grid: list[pa.Array], filled: Flags) -> Flags:
     if marked.any() and len(grid) > 1:
         return marked & (~filled[1:].any(axis=0) | flags(pc.starts_with(grid[0], "# ")))
     return flags(pc.starts_with(grid[0], "# "))
+
+
+def _subtotals(grid: list[pa.Array], filled: Flags, body: Indices) -> Indices:
+    """Rows among the data that are labelled as a total in place of an id and a time."""
+    if len(grid) < 3:
+        return body[:0]
+    lone = body[(filled[0] != filled[1])[body]]
+    labels = pc.binary_join_element_wise(grid[0].take(lone), grid[1].take(lone), "")
+    return lone[matches(labels, r"(.* )?(sub-?)?total")]
 
 
 def _equal_to(header: Row, grid: list[pa.Array], body: Indices) -> Flags:

@@ -65,6 +65,7 @@ def _respelled(table: Table, name: str) -> pa.Array:
     for old, new in (
         (f"[{thousands}{SPACERS}{UNITS})]", ""),
         (r"^[+\-−–(]*[\-−–(]", "-"),
+        (r"^(.+)-$", r"-\1"),
         (",", "."),
     ):
         cells = pc.replace_substring_regex(cells, old, new)

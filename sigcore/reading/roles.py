@@ -1,6 +1,7 @@
 """Which column is the id, the time, the target, the split or a channel."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -191,8 +192,26 @@ def _leave_out_the_rest(cast: _Casting, ids: list[str], is_tall: bool) -> None:
         cast.leave_out([n for n in cast.free if _counts_rows(table, n, ids)], "a row number")
         if len(cast.free) > len(empty := [n for n in cast.free if table[n].kind == "empty"]):
             cast.leave_out(empty, "empty")
+    if len(cast.free) > 1:
+        slipped = [name for name in cast.free if _is_fixed_but_for_a_slip(table, name, ids)]
+        cast.leave_out(slipped, "constant in all but a few streams, so possibly an outcome")
     if kept := _fixed(cast, ids):
         table.notes.append(f"Kept as channels, though constant in each stream: {quoted(kept)}.")
+
+
+def _is_fixed_but_for_a_slip(table: Table, name: str, ids: list[str]) -> bool:
+    """Unlike a flag for a rare event, it differs from stream to stream."""
+    streams, column = table.groups(ids), table[name]
+    count = streams.max() + 1
+    commonest = max(Counter(column.sample).values(), default=0)
+    slips = 1 + count // 100
+    return bool(
+        10 <= count <= (len(table) - column.present.null_count) / 3
+        and commonest < 0.95 * len(column.sample)
+        # The top of the table rules out most columns cheaply.
+        and changing_streams(column, streams[:5000]) <= 1 + streams[:5000].max() // 20
+        and 0 < changing_streams(column, streams) <= slips
+    )
 
 
 def _counts_rows(table: Table, name: str, ids: list[str]) -> bool:

@@ -17,7 +17,7 @@ def _number(mark: str, thousands: str) -> str:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{SPACERS}]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
     unit = f"(?:[{SPACERS}]?[{UNITS}][{SPACERS}]?)?"
-    return rf"[+\-−–]?{unit}[\-−]?{digits}{unit}|\({unit}{digits}{unit}\)"
+    return rf"[+\-−–]?{unit}[\-−]?{digits}{unit}|{digits}-|\({unit}{digits}{unit}\)"
 
 
 NUMBER_WITH = {".": _number(".", ","), ",": _number(",", ".")}

@@ -209,3 +209,20 @@ def test_the_shown_roles_read_the_file_again():
     again = sc.read_streams(source, **vars(data.roles))
     assert data.summary == again.summary
     assert data.summary == 'Read 2 streams: id "bed"; time "day"; channels "x"; target "died".'
+
+
+def test_an_outcome_with_a_slip_is_not_a_channel_but_a_rare_event_is():
+    rows = (
+        f"{n},{t},{n + t * t},{n % 2 if (n, t) != (3, 1) else 0},{int((n, t) == (5, 2))}"
+        for n in range(12)
+        for t in range(4)
+    )
+    data = read("\n".join(["id,t,hr,died,alarm", *rows]))
+    assert data.channels == ("hr", "alarm")
+    assert '"died"' in data.notes[0]
+
+
+def test_subtotals_and_trailing_minus_signs():
+    data = read("id,t,cash\nA,0,5.5-\nA,1,6\nA Total,,0.5\nB,0,5\nB,1,7\n,Subtotal,12\n")
+    assert (data.ids, series(data)) == (["A", "B"], [[-5.5, 6], [5, 7]])
+    assert "total on line 4" in data.notes[0]

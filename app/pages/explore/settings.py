@@ -22,7 +22,7 @@ SOURCES = {
     "type": "Type",
     "gallery": "Gallery",
     "upload": "Upload",
-    "handed": "From Fit",
+    "handed": "Brought in",
 }
 
 

@@ -1,4 +1,4 @@
-"""Where the stream comes from: a sketchpad, typed values, the gallery, a file or the Fit page."""
+"""Where the stream comes from: a sketchpad, typed values, the gallery, a file or another page."""
 
 from dataclasses import dataclass
 
