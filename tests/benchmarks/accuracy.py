@@ -16,6 +16,7 @@ from sklearn.model_selection import cross_val_predict
 from threadpoolctl import threadpool_limits
 
 import sigcore as sc
+from sigcore.intervals import points_at
 
 FILES = {
     "basic_motions": {},
@@ -43,10 +44,14 @@ def from_archive(name):
     return [([sc.Stream(series.T) for series in X], y) for X, y in sides]
 
 
-def padded(sides):
-    """As aeon wants them: (streams, channels, length), each resting at its last row."""
-    rows = np.arange(max(9, *(len(stream) for X, _ in sides for stream in X)))
-    return [(np.array([s.values.take(rows, 0, mode="clip").T for s in X]), y) for X, y in sides]
+def resampled(sides):
+    """As aeon wants them: (streams, channels, length), all stretched to the median length."""
+    length = max(int(np.median([len(stream) for stream in sides[0][0]])), 9)
+
+    def stretched(stream):
+        return points_at(stream.values, np.linspace(0, len(stream) - 1, length)).T
+
+    return [(np.array([stretched(stream) for stream in X]), y) for X, y in sides]
 
 
 def run(estimator, sides):
@@ -86,7 +91,7 @@ def main():
         )
         line = f"{name:<28}{scores:>16}{seconds:7.2f}"
         if args.archive or (args.aeon and not is_quantity):
-            scores, theirs = run(peer(args.archive), padded(sides))
+            scores, theirs = run(peer(args.archive), resampled(sides))
             line += f"{scores:>17}{theirs:7.2f}{theirs / seconds:8.1f}"
         print(line, flush=True)
     if not args.archive and args.only in "ward_synthetic":
