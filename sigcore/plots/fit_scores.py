@@ -13,9 +13,6 @@ from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, co
 
 _MOST_POINTS = 600
 _MOST_CURVES = 10
-# Plotly redraws a chart to fit its margins to its labels, which charts that follow a slider skip.
-_UNMEASURED = {"automargin": False, "nticks": 7}
-_MARGIN = {"l": 68, "r": 12, "t": 24, "b": 46}
 SHADES = [[0, "rgba(74, 118, 224, 0.04)"], [1, "rgba(74, 118, 224, 0.8)"]]
 
 
@@ -54,11 +51,9 @@ def predicted_figure(task: Task, outputs: Floats, residuals: bool = False) -> Sp
     titles = ("predicted", "actual − predicted") if residuals else (f"actual {name}", "predicted")
     return spec(
         [ideal | {"hoverinfo": "skip"}, stream_points(x, y, rows, task)],
-        xaxis=axis(titles[0], **_UNMEASURED),
-        yaxis=axis(titles[1], **_UNMEASURED),
-        margin=_MARGIN,
+        xaxis=axis(titles[0]),
+        yaxis=axis(titles[1]),
         showlegend=False,
-        uirevision=f"{id(task)} {residuals}",
     )
 
 
@@ -104,9 +99,8 @@ def roc_figure(task: Task, outputs: Floats) -> Spec:
     ]
     return spec(
         [chance | {"showlegend": False}, *curves],
-        xaxis=axis("false positive rate", **_UNMEASURED),
-        yaxis=axis("true positive rate", **_UNMEASURED),
-        margin=_MARGIN,
+        xaxis=axis("false positive rate"),
+        yaxis=axis("true positive rate"),
     )
 
 

@@ -11,7 +11,7 @@ COUNT_UPDATES = """() => {
   document.querySelector(".st-key-fit-chances .sc-chart").on("plotly_react", () => updates++);
 }"""
 PENALTY = slider("fit-penalty-ridge", *np.linspace(0.1, 0.9, 9))
-DEPTH = slider("fit-depth", 0.29, 0.43, 0.02, 0.14)
+DEPTH = slider("fit-depth", 0.29, 0.43, 0.15)
 CONTROLS = {
     "Fit: penalty": ("/fit", PENALTY),
     "Fit: depth": ("/fit", DEPTH),
@@ -24,7 +24,7 @@ CONTROLS = {
 
 def drawing(browser, url):
     page = open_page(browser, url + "/fit?data=digits&tab=predict")
-    page.locator(".st-key-fit-chances .point").first.wait_for()
+    page.locator(".st-key-fit-chances .point").first.wait_for(state="attached")
     page.evaluate(COUNT_UPDATES)
     box, began = page.get_by_test_id("sketchpad").bounding_box(), time.perf_counter()
     page.mouse.move(box["x"] + 200, box["y"] + 80)

@@ -45,13 +45,12 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
 
 def test_a_prediction_opens_its_stream_and_then_explore(visit):
     page = visit("/fit")
-    points = page.locator(".st-key-fit-score-0 .point")
-    expect(points).to_have_count(365)
-    box = max((points.nth(n).bounding_box() for n in range(0, 365, 30)), key=lambda box: box["x"])
-    assert box["y"] < 768
-    page.mouse.click(box["x"] + 3, box["y"] + 3)
+    picture = page.get_by_role("img", name="Predicted against actual")
+    box = picture.bounding_box()
+    assert box["y"] + box["height"] < 768
+    picture.click(position={"x": 0.72 * box["width"], "y": 0.3 * box["height"]})
     about = page.get_by_text(", actual").inner_text()
-    assert int(about.split()[-1].replace(",", "")) > 4_000
+    assert int(about.split()[-1].replace(",", "")) > 3_500
     page.get_by_role("button", name="Open in Explore").click()
     expect(page.get_by_text(f"Stream {about.split()[1].rstrip(':')}")).to_be_visible()
 

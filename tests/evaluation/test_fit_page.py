@@ -25,7 +25,7 @@ def test_it_opens_on_an_explained_regression():
     expected = sc.evaluate(gallery.load("bikes"), **sc.Recipe().parameters)
     assert headline(app) == f"## RMSE {shown(expected.score.value)}"
     assert app.success[0].value.startswith("Yes")
-    points = views(app)["fit-score-0"]["figure"]["data"][1]
+    points = views(app)["fit-predicted"]["figure"]["data"][1]
     assert points["y"] == pytest.approx(expected.outputs, rel=1e-5)
     app.segmented_control("fit-tab").set_value("terms").run()
     assert "temperature" in views(app)["fit-terms"]["figure"]["layout"]["yaxis"]["ticktext"][0]

@@ -1,10 +1,13 @@
 """The Score tab: predicted against actual and residuals, or confusion and ROC."""
 
+from typing import Any
+
 import streamlit as st
 
 from sigcore.plots.fit_scores import confusion_figure, predicted_figure, roc_figure
 
 from ...components.chart import chart
+from ...components.plot import plot
 from .streams import inspect
 from .study import Study
 
@@ -13,18 +16,15 @@ _HEIGHT = 420
 
 def render(study: Study) -> None:
     task, outputs = study.task, study.result.outputs
-    if task.classes:
-        figures = {
-            "Confusion matrix": confusion_figure.spec(task, outputs),
-            "ROC curves": roc_figure.spec(task, outputs),
-        }
-    else:
-        figures = {
-            "Predicted against actual": predicted_figure.spec(task, outputs),
-            "Residuals": predicted_figure.spec(task, outputs, residuals=True),
-        }
+    options: dict[str, Any] = {"height": _HEIGHT, "on_click": inspect}
     with st.container(horizontal=True):
-        for n, (label, figure) in enumerate(figures.items()):
-            chart(figure, f"fit-score-{n}", height=_HEIGHT, label=label, on_click=inspect)
+        if task.classes:
+            confusion = confusion_figure.spec(task, outputs)
+            chart(confusion, "fit-confusion", label="Confusion matrix", **options)
+            plot(roc_figure.spec(task, outputs), "fit-roc", label="ROC curves", **options)
+        else:
+            predicted, residuals = (predicted_figure.spec(task, outputs, r) for r in (False, True))
+            plot(predicted, "fit-predicted", label="Predicted against actual", **options)
+            plot(residuals, "fit-residuals", label="Residuals", **options)
     clickable = "a cell to see one of its streams" if task.classes else "a point to see its stream"
     st.caption(f"Every prediction here is of a held-out stream. Click {clickable}.")
