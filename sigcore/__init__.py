@@ -24,8 +24,8 @@ from .augment.resets import (
 from .augment.table import AUGMENTATIONS
 from .dataset import Dataset
 from .errors import InputError, LimitError
+from .exploring.inversion import recover_path
 from .intervals import between
-from .inversion import recover_path
 from .kernels import gram_matrix, signature_kernel
 from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
 from .stream import Stream, from_increments, increments, stream_norm

@@ -7,9 +7,9 @@ import pandas as pd
 
 from .arrays import Floats
 from .augment.editing import distinct
+from .exploring.term import Term
 from .signatures import Terms
 from .stream import Stream
-from .term import Term
 
 
 def stream_table(stream: Stream, *, gaps: bool = False) -> pd.DataFrame:

@@ -8,12 +8,12 @@ import numpy as np
 
 from sigcore import Stream
 from sigcore.arrays import Floats
-from sigcore.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
-from sigcore.playback import Playback
+from sigcore.exploring.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
+from sigcore.exploring.playback import Playback
+from sigcore.exploring.term import Term
+from sigcore.exploring.thinning import drawn_rows
 from sigcore.plots.style import ACCENT, MUTED, colour
 from sigcore.stream import RowKind
-from sigcore.term import Term
-from sigcore.thinning import drawn_rows
 
 from .mount import mount
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..exploring.term import Term
 from ..models.solvers import least_squares
-from ..term import Term
 from ..words import words
 from .task import answers, terms_of
 

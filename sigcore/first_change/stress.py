@@ -9,10 +9,10 @@ import numpy as np
 from .. import backend
 from ..algebra import chen_product
 from ..arrays import Floats, Indices
+from ..exploring.thinning import drawn_rows
 from ..intervals import points_at
 from ..progress import Progress, silent
 from ..stream import Stream
-from ..thinning import drawn_rows
 from ..words import Word, term_count, word_index
 from .race import RAW_KERNELS, SIGNATURES, fit_scores, raw_inner_products
 from .task import channels_of, random_orders, terms_of, values_at

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..errors import InputError
-from ..geometry import carried_cells, reset_steps, same_scale_suits
+from ..exploring.geometry import carried_cells, reset_steps, same_scale_suits
+from ..exploring.thinning import drawn_rows
 from ..stream import RowKind, Stream, StreamLike, as_stream
-from ..thinning import drawn_rows
 from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
 _MOST_MARKED = 200
@@ -160,7 +160,10 @@ def _direction(points: Floats) -> list[Trace]:
     if points.shape[1] == 3 or not len(chosen):
         return []
     pairs = np.stack([points[chosen], points[chosen] + steps[chosen] / 2], axis=1).reshape(-1, 2)
-    arrows: Trace = _markers(pairs, "direction", "arrow") | {"showlegend": False, "hoverinfo": "skip"}
+    arrows: Trace = _markers(pairs, "direction", "arrow") | {
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
     sizes = np.tile([0, 12], len(chosen))
     arrows["marker"] |= {"angleref": "previous", "size": sizes, "opacity": 1, "line": {"width": 0}}
     return [arrows]

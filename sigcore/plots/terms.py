@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ..errors import InputError
-from ..geometry import geometry_of, outline, winding_numbers
-from ..playback import largest_terms, play, value_of
+from ..exploring.geometry import geometry_of, outline, winding_numbers
+from ..exploring.playback import largest_terms, play, value_of
+from ..exploring.term import Term
 from ..signatures import Signature, Terms
 from ..stream import StreamLike, as_stream, increments
-from ..term import Term
 from ..words import Word, is_lyndon
 from .paths import line, path_figure
 from .style import (

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .names import role_by_name, unique_names
 from .options import Options, counted, quoted
 from .spelling import CLOCK, DATE, GAPS, NUMBER
-from .table import Column, Table, flags, matches, is_empty, trimmed
+from .table import Column, Table, flags, is_empty, matches, trimmed
 
 _HEAD_ROWS = 60
 _VALUE = re.compile(f"{NUMBER}|{DATE}|{CLOCK}", re.IGNORECASE)
@@ -138,7 +138,7 @@ def _subtotals(grid: list[pa.Array], filled: Flags, body: Indices) -> Indices:
         return body[:0]
     lone = body[(filled[0] != filled[1])[body]]
     labels = pc.binary_join_element_wise(grid[0].take(lone), grid[1].take(lone), "")
-    return lone[matches(labels, r"(.* )?(sub-?)?total")]
+    return np.compress(matches(labels, r"(.* )?(sub-?)?total"), lone)
 
 
 def _equal_to(header: Row, grid: list[pa.Array], body: Indices) -> Flags:

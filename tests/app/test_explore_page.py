@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sigcore as sc
-from sigcore.comparing import VARIATIONS
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.comparing import VARIATIONS
+from sigcore.exploring.examples import EXAMPLES
 
 
 def terms(app):

@@ -10,16 +10,16 @@ from oracle import exact_signature, exact_terms, paths
 import sigcore as sc
 from sigcore import plots
 from sigcore.augment.chain import parse_steps
-from sigcore.comparing import VARIATIONS, compare
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.comparing import VARIATIONS, compare
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.geometry import carried_cells, geometry_of, outline, winding_numbers
+from sigcore.exploring.inversion import deform, recover_each_depth
+from sigcore.exploring.playback import play
+from sigcore.exploring.snippet import signature_snippet
+from sigcore.exploring.term import Term
+from sigcore.exploring.thinning import drawn_rows
 from sigcore.export import to_csv
-from sigcore.geometry import carried_cells, geometry_of, outline, winding_numbers
-from sigcore.inversion import deform, recover_each_depth
-from sigcore.playback import play
-from sigcore.snippet import signature_snippet
 from sigcore.tables import search_terms, stream_table, terms_table
-from sigcore.term import Term
-from sigcore.thinning import drawn_rows
 
 LOOP = EXAMPLES["loop"].stream
 AREA = Term((1, 2), log=True)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore_app.pages.learn.lesson import NAMES, find, text_of
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 import sigcore as sc
 from sigcore import studies
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore_app.pages.learn.lesson import find, text_of
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 import sigcore as sc
-from sigcore.comparing import VARIATIONS, compare
+from sigcore.exploring.comparing import VARIATIONS, compare
 from sigcore.limits import check_live_size
 from sigcore.plots.paths import overlay_figure
 from sigcore.plots.terms import bars_figure

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import sigcore as sc
+from sigcore.exploring.playback import MOST_FOLLOWED, Playback, is_among, play
+from sigcore.exploring.term import Term
 from sigcore.limits import check_live_size
-from sigcore.playback import MOST_FOLLOWED, Playback, is_among, play
-from sigcore.term import Term
 
 from ...background import remember_heavy
 from ...controls.chain import Steps

@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
+from sigcore.exploring.snippet import signature_snippet
 from sigcore.export import to_csv
 from sigcore.plots.terms import term_figure
-from sigcore.snippet import signature_snippet
 from sigcore.tables import stream_table, terms_table
 
 from ...components.chart import chart

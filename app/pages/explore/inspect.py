@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from sigcore.playback import value_of
+from sigcore.exploring.playback import value_of
+from sigcore.exploring.term import Term
 from sigcore.plots.terms import bars_figure, decay_figure, matrix_figure
 from sigcore.signatures import Terms
 from sigcore.tables import search_terms, terms_table
-from sigcore.term import Term
 
 from ...components.chart import chart
 from ...state import remember

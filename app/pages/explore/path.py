@@ -5,8 +5,8 @@ import streamlit as st
 import sigcore as sc
 from sigcore.augment.chain import Step
 from sigcore.augment.stages import Stage, stages
+from sigcore.exploring.term import Term
 from sigcore.plots.paths import path_figure, stream_figure
-from sigcore.term import Term
 
 from ... import state
 from ...components.chart import chart

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 import sigcore as sc
-from sigcore.geometry import geometry_of
-from sigcore.inversion import deform, flattened, recover_each_depth
+from sigcore.exploring.geometry import geometry_of
+from sigcore.exploring.inversion import deform, flattened, recover_each_depth
 from sigcore.plots.paths import overlay_figure, recovery_figure
 
 from ...background import remember_heavy

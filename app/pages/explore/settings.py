@@ -2,9 +2,9 @@
 
 from sigcore import gallery
 from sigcore.augment.chain import parse_steps
-from sigcore.comparing import VARIATIONS
-from sigcore.examples import EXAMPLES
-from sigcore.term import Term
+from sigcore.exploring.comparing import VARIATIONS
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.term import Term
 from sigcore.words import words
 
 from ... import launch

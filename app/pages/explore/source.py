@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from sigcore import Dataset, Stream, gallery
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore.reading import read_typed
 
 from ... import state

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from sigcore.exploring.term import Term
 from sigcore.first_change.race import MODELS
 from sigcore.first_change.stress import STREAMS, Conditions, Outcome, stress
-from sigcore.term import Term
 
 from ...background import remember_heavy
 from ...components.playback import stream_view

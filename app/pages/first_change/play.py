@@ -6,11 +6,11 @@ import numpy as np
 import streamlit as st
 
 from sigcore import Stream
+from sigcore.exploring.playback import play
+from sigcore.exploring.term import Term
 from sigcore.first_change import RULE, answers, corner_path, terms_of
 from sigcore.first_change.formula import spell
 from sigcore.first_change.task import rule_accuracy
-from sigcore.playback import play
-from sigcore.term import Term
 
 from ...components.changes import changes_view
 from ...components.playback import path_view, scene_of, term_list

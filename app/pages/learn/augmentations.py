@@ -5,7 +5,7 @@ import streamlit as st
 
 import sigcore as sc
 from sigcore.arrays import Floats
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore.plots.style import colour
 
 from ...components.curves import Curve, curves_view

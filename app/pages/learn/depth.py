@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 import sigcore as sc
-from sigcore.examples import EXAMPLES
-from sigcore.inversion import recover_each_depth
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.inversion import recover_each_depth
 from sigcore.plots.style import ACCENT, MUTED
 
 from ...background import remember_heavy

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore.plots.style import MUTED, colour
 
 from ...components.curves import Curve, curves_view

@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
-from sigcore.comparing import reverse
-from sigcore.examples import EXAMPLES
-from sigcore.playback import play
+from sigcore.exploring.comparing import reverse
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.playback import play
 
 from ...components.playback import path_view, scene_of, scrubber
 from ...components.sketchpad import Sketchpad

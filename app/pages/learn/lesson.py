@@ -68,5 +68,5 @@ def text_of(name: str) -> Text:
 
 
 def in_explore(example: str, **settings: str) -> Links:
-    """The link to one of `sigcore.examples`."""
+    """The link to one of `sigcore.exploring.examples`."""
     return {"explore": {"source": "gallery", "example": example, **settings}}

@@ -3,9 +3,9 @@
 import streamlit as st
 
 import sigcore as sc
-from sigcore.examples import EXAMPLES
-from sigcore.playback import play
-from sigcore.term import Term
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.playback import play
+from sigcore.exploring.term import Term
 from sigcore.words import words
 
 from ...components.playback import scene_of, scrubber, term_list

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
+from sigcore.exploring.playback import play
 from sigcore.first_change import CHANNELS, RULE, corner_path, polynomial_count, samples
-from sigcore.playback import play
 
 from ...components.playback import path_view, scene_of, stream_view
 from ...readouts import metrics, number

@@ -5,9 +5,9 @@ import streamlit as st
 
 from sigcore import Stream
 from sigcore.arrays import Floats
-from sigcore.comparing import compare
+from sigcore.exploring.comparing import compare
+from sigcore.exploring.term import Term
 from sigcore.plots.style import MUTED
-from sigcore.term import Term
 
 from ...components.curves import Curve, curves_view
 from ...components.sketchpad import Sketchpad

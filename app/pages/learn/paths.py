@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
-from sigcore.examples import EXAMPLES
-from sigcore.playback import play
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.exploring.playback import play
 
 from ...components.playback import path_view, scene_of
 from ...components.sketchpad import Sketchpad

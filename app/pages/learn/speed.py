@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 import sigcore as sc
-from sigcore.examples import EXAMPLES
+from sigcore.exploring.examples import EXAMPLES
 from sigcore.studies import slow_down
 
 from ...components.sketchpad import Sketchpad

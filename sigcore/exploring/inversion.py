@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from . import backend
-from .arrays import Floats
-from .augment.channels import add_time, rescale
-from .augment.editing import with_values
-from .errors import InputError, LimitError
+from .. import backend
+from ..arrays import Floats
+from ..augment.channels import add_time, rescale
+from ..augment.editing import with_values
+from ..errors import InputError, LimitError
+from ..limits import MAX_RECOVERED_TERMS
+from ..progress import Progress, silent
+from ..signatures import Terms, log_signature
+from ..stream import Stream, StreamLike, as_stream, from_increments
+from ..words import Word, level_sizes, term_count, word_index, words
 from .geometry import same_scale_suits
-from .limits import MAX_RECOVERED_TERMS
-from .progress import Progress, silent
-from .signatures import Terms, log_signature
-from .stream import Stream, StreamLike, as_stream, from_increments
-from .words import Word, level_sizes, term_count, word_index, words
 
 _FEWEST_STEPS = 32
 # Each round weighs matching the terms more heavily against keeping the steps as they are.

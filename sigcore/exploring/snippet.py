@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .augment.chain import Step
-from .signatures import Terms
-from .stream import Stream
+from ..augment.chain import Step
+from ..signatures import Terms
+from ..stream import Stream
 
 _MOST_CELLS_INLINE = 1_000
 

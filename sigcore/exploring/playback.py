@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from . import backend
-from .arrays import Floats, Indices
-from .intervals import points_at
-from .progress import Progress, silent
-from .signatures import Signature, Terms, log_signature, prefix_signatures, signature
-from .stream import Stream
+from .. import backend
+from ..arrays import Floats, Indices
+from ..intervals import points_at
+from ..progress import Progress, silent
+from ..signatures import Signature, Terms, log_signature, prefix_signatures, signature
+from ..stream import Stream
+from ..words import term_count, word_index
 from .term import Term
 from .thinning import drawn_rows
-from .words import term_count, word_index
 
 MOST_FOLLOWED = 40
 _FEWEST_FRAMES = 160
