@@ -4,7 +4,6 @@ import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import eigh
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, lasso_path
 
@@ -119,5 +118,6 @@ def logistic(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
 
 
 def _decompose(symmetric: Floats) -> tuple[Floats, Floats]:
-    spectrum, axes = eigh(symmetric.T, driver="evd", overwrite_a=True, check_finite=False)
+    # SciPy's eigh brings a second pool of BLAS threads, which fights NumPy's for the cores.
+    spectrum, axes = np.linalg.eigh(symmetric)
     return np.maximum(spectrum, 0), axes
