@@ -4,6 +4,7 @@ import streamlit as st
 
 from sigcore import InputError
 
+from ...controls.tabs import tabs
 from ...text import plain, refusals_shown
 from . import compare, export, inspect, path, recover, stage, terms, toolbar
 from .exploration import explore
@@ -29,15 +30,7 @@ def render() -> None:
     if source is None:
         return
     with numbers:
-        st.segmented_control(
-            "View",
-            list(TABS),
-            format_func=str.capitalize,
-            required=True,
-            label_visibility="collapsed",
-            width="stretch",
-            **TAB.bind(),
-        )
+        tabs(TAB, TABS)
         try:
             exploration = explore(source)
         except InputError as refusal:

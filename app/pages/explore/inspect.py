@@ -9,27 +9,19 @@ from sigcore.signatures import Terms
 from sigcore.tables import search_terms, terms_table
 
 from ...components.chart import chart
+from ...controls.tabs import subtabs
 from ...state import remember
 from ...text import plain
 from .exploration import Exploration
 from .settings import TERM, TERMS_VIEW
 
+_VIEWS = {"bars": "Bars", "matrix": "Level 2", "table": "Table", "decay": "Level sizes"}
 _HEIGHT = 440
 
 
 def render(exploration: Exploration) -> None:
     terms, term = exploration.playback.terms, exploration.term
-    view = st.segmented_control(
-        "Show",
-        ["bars", "matrix", "table", "decay"],
-        format_func=lambda view: {"matrix": "Level 2", "decay": "Level sizes"}.get(
-            view, view.title()
-        ),
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        **TERMS_VIEW.bind(),
-    )
+    view = subtabs(TERMS_VIEW, _VIEWS)
     if view == "decay":
         figure = decay_figure.spec(exploration.playback.signature, exploration.path)
         chart(figure, "explore-inspect", height=_HEIGHT, label="The size of each level")

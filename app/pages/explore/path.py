@@ -11,6 +11,7 @@ from sigcore.plots.paths import path_figure, stream_figure
 from ... import state
 from ...components.chart import chart
 from ...controls.chain import Steps
+from ...controls.tabs import subtabs
 from ...settings import controlled
 from .exploration import Exploration
 from .settings import AUGMENT, AXES, PATH_VIEW
@@ -23,15 +24,7 @@ def render(exploration: Exploration) -> None:
     stream, steps = exploration.stream, exploration.steps
     stage = _choose_stage(state.remember("stages", (stream, steps), lambda: stages(stream, steps)))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
-            "Show",
-            list(VIEWS),
-            format_func=VIEWS.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            size="small",
-            **PATH_VIEW.bind(),
-        )
+        subtabs(PATH_VIEW, VIEWS)
         _rescale_switch(steps)
     if PATH_VIEW.value == "path":
         figure = path_figure.spec(stage.path, _choose_channels(stage.path))

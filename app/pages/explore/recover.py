@@ -11,6 +11,7 @@ from sigcore.plots.paths import overlay_figure, recovery_figure
 
 from ...background import remember_heavy
 from ...components.chart import chart
+from ...controls.tabs import subtabs
 from ...state import remember
 from ...text import code
 from .exploration import Exploration
@@ -23,15 +24,7 @@ def render(exploration: Exploration) -> None:
     path = exploration.path
     plane = geometry_of(exploration.term, len(path.channels)).plane
     flat = remember("flat", (path, plane), lambda: flattened(path, plane))
-    view = st.segmented_control(
-        "Show",
-        ["depths", "deform"],
-        format_func={"depths": "Depths 1 to 6", "deform": "Move a log term"}.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        **RECOVERY.bind(),
-    )
+    view = subtabs(RECOVERY, {"depths": "Depths 1 to 6", "deform": "Move a log term"})
     (_depths if view == "depths" else _deform)(flat)
     st.caption(
         f"In the plane of {' and '.join(map(code, flat.channels))}. Each blue path is **one of "

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ...controls.tabs import tabs
 from ...text import refusals_shown
 from . import curves, export, headline, kernel, predict, recipes, score, streams, terms, toolbar
 from .settings import AUTO, SETTINGS, TAB
@@ -33,20 +34,4 @@ def render() -> None:
     with answer:
         headline.render(study)
     with details, refusals_shown():
-        TABS[_choose_tab()](study)
-
-
-def _choose_tab() -> str:
-    tabs = [name for name in TABS if AUTO.value or name != "recipes"]
-    if TAB.value not in tabs:
-        TAB.set(TAB.default)
-    st.segmented_control(
-        "View",
-        tabs,
-        format_func=str.capitalize,
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        **TAB.bind(),
-    )
-    return TAB.value
+        TABS[tabs(TAB, (name for name in TABS if AUTO.value or name != "recipes"))](study)

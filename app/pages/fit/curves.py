@@ -6,6 +6,7 @@ from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
 from sigcore.plots.fit_scores import curve_figure
 
 from ...components.chart import chart
+from ...controls.tabs import subtabs
 from .settings import AUTO, CURVE
 from .study import Study
 
@@ -18,15 +19,7 @@ _ADVICE = {
 
 
 def render(study: Study) -> None:
-    st.segmented_control(
-        "Against",
-        list(_TITLES),
-        format_func=_TITLES.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        **CURVE.bind(),
-    )
+    subtabs(CURVE, _TITLES)
     task, fit, recipe, against = study.task, study.result.fit, study.result.recipe, CURVE.value
     if against == "depth":
         curve, current = study.work_out("fit depths", depth_curve, fit), float(recipe.depth)

@@ -8,6 +8,7 @@ from sigcore.evaluation.scores import shown
 from sigcore.plots.fit_reasons import expected_figure, terms_figure
 
 from ...components.chart import chart
+from ...controls.tabs import subtabs
 from .settings import TERMS_VIEW
 from .study import Study
 
@@ -17,15 +18,7 @@ _VIEWS = {"effects": "Terms that matter", "expected": "Expected signatures"}
 
 
 def render(study: Study) -> None:
-    view = st.segmented_control(
-        "Show",
-        list(_VIEWS),
-        format_func=_VIEWS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        **TERMS_VIEW.bind(),
-    )
+    view = subtabs(TERMS_VIEW, _VIEWS)
     if view == "expected":
         space = study.space()
         figure = study.remember("fit expected", lambda: expected_figure.spec(study.task, space))

@@ -1,0 +1,33 @@
+"""Rows of buttons that choose what a page shows. Only the chosen view is computed."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from ..settings import Setting
+
+
+def tabs(setting: Setting[str], names: Iterable[str]) -> str:
+    """A page's main tabs, across the full width."""
+    return _choose("View", setting, {name: name.capitalize() for name in names}, width="stretch")
+
+
+def subtabs(setting: Setting[str], labels: Mapping[str, str]) -> str:
+    """The smaller choice within a tab."""
+    return _choose("Show", setting, labels, size="small")
+
+
+def _choose(label: str, setting: Setting[str], labels: Mapping[str, str], **look: Any) -> str:
+    if setting.value not in labels:
+        setting.set(setting.default)
+    st.segmented_control(
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **look,
+        **setting.bind(),
+    )
+    return setting.value
