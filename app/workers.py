@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -101,10 +102,19 @@ def _work(work: Callable[..., Any], sender: Connection) -> None:
     threadpool_limits(1)
     if sys.platform != "win32":
         os.nice(15)
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    outcome: tuple[str, Any]
     try:
-        result = work(progress=lambda *report: sender.send(("progress", report)))
-        sender.send(("done", result))
+        outcome = ("done", work(progress=lambda *report: sender.send(("progress", report))))
     except MemoryError:
-        sender.send(("failed", InputError("Memory ran out. Try a lower depth or fewer streams.")))
+        outcome = ("failed", InputError("Memory ran out. Try a lower depth or fewer streams."))
     except Exception as error:
-        sender.send(("failed", error))
+        outcome = ("failed", error)
+    with suppress(BrokenPipeError):
+        sender.send(outcome)
+
+
+def _exit_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

@@ -1,7 +1,10 @@
 import os
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -56,6 +59,14 @@ def test_a_job_that_nobody_watches_is_stopped():
     job = workers.Job(endless)
     started(job).wait(timeout=60)
     assert job.abandoned
+
+
+def test_a_worker_does_not_outlive_its_server():
+    code = "import test_shell as t; print(t.started(t.workers.Job(t.endless)).pid); t.os._exit(0)"
+    folders = os.pathsep.join([str(Path(__file__).parent), str(Path(__file__).parents[1])])
+    command, environment = [sys.executable, "-uc", code], os.environ | {"PYTHONPATH": folders}
+    # The output ends only when every process that shares it has gone.
+    assert int(subprocess.check_output(command, env=environment, timeout=60))
 
 
 def test_memory_keeps_the_latest_of_each_stage_and_a_bounded_history():
