@@ -18,6 +18,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from sigcore.errors import InputError
+from sigcore.progress import Progress
 
 if sys.platform == "win32":
     _PROCESSES = multiprocessing.get_context("spawn")
@@ -91,9 +92,13 @@ class Job:
         return None
 
 
-def warm_up() -> None:
+def warm_up() -> Job:
     """Make the workers' slow imports now, so that the first fit does not wait for them."""
-    Job(dict)
+    return Job(_nothing)
+
+
+def _nothing(progress: Progress) -> None:
+    pass
 
 
 def _work(work: Callable[..., Any], sender: Connection) -> None:

@@ -47,6 +47,10 @@ def test_a_job_gives_its_result_or_its_refusal():
         finish(workers.Job(partial(double, -1)))
 
 
+def test_warming_up_succeeds():
+    assert finish(workers.warm_up()) is None
+
+
 def test_a_killed_worker_gives_a_message_and_the_next_job_works():
     job = workers.Job(endless)
     started(job).send_signal(signal.SIGKILL)
