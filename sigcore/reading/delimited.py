@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -43,19 +43,26 @@ def split_text(text: str, options: Options) -> tuple[list[pa.Array], str, dict[i
         odd[row.number - 1] = _cells(row.text, separator)
         return "skip"
 
-    names = [str(n) for n in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(content),
-        # Rows are numbered only without threads.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values='"' in text,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    def parse(handler: Callable[[arrow_csv.InvalidRow], str] | None) -> pa.Table:
+        names = [str(n) for n in range(width)]
+        return arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(column_names=names, use_threads=not handler, block_size=2**22),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values='"' in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+
+    try:
+        table = parse(None)
+    except pa.ArrowInvalid:  # Some rows differ in width, and only a single thread can number them.
+        table = parse(set_aside)
     columns = _with_rows([column.combine_chunks() for column in table.columns], odd)
     if '"' in text and len(columns[0]) <= line_ends - text.endswith("\n"):
         _check_quotes(columns, separator)

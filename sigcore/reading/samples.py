@@ -53,7 +53,9 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
     else:
         channels = roles.channels
         check_shape(len(rows), len(channels))
-        readings = np.stack([read_numbers(table, name) for name in channels], axis=1).take(rows, 0)
+        readings = np.stack([read_numbers(table, name) for name in channels], axis=1)
+        if owners is not streams:
+            readings = readings.take(rows, axis=0)
     lengths = np.bincount(owners)
     if not roles.time:
         ticks = np.arange(len(rows))

@@ -76,8 +76,8 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """Cells from all along the column, as text and without gaps."""
-        rows = np.flatnonzero(flags(self.present.is_valid()))
-        spread = self.present.take(rows[:: len(rows) // _SAMPLE + 1])
+        cells = self.present.drop_null()
+        spread = cells.take(np.arange(0, len(cells), len(cells) // _SAMPLE + 1))
         return list(spread.cast(pa.string()).to_pylist())
 
     @cached_property
