@@ -18,7 +18,7 @@ from .words import Word, is_lyndon, term_count, term_names, word_index, words
 
 Letter = int | str
 
-# Prefixes are computed this many numbers at a time, so a long path needs little memory.
+# A part of the prefixes is taken from this many numbers at a time, so it needs little memory.
 _PREFIX_CHUNK = 2_000_000
 
 
@@ -159,6 +159,8 @@ def prefix_signatures(
     `rows` and `columns` keep only that part of the result. Every step of the path still counts.
     """
     path = as_stream(stream).values
+    if rows is None and columns is None:
+        return backend.prefix_signatures(path, depth)
     length, channels = path.shape
     check_terms(channels, depth)
     terms = term_count(channels, depth)

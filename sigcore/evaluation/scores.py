@@ -47,7 +47,7 @@ def shown(number: float) -> str:
     if math.isnan(size := abs(number)):  # as AUC is, when one class alone is held out
         return "undefined"
     text = f"{number:,.0f}" if 100 <= size < 1e9 else f"{number:.3f}" if 0.1 <= size < 10 else ""
-    return (text or f"{number:.3g}").replace("-", "−")
+    return (text or f"{number + 0.0:.3g}").replace("-", "−")
 
 
 def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:

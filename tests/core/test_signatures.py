@@ -151,6 +151,7 @@ def test_prefixes(path, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(signatures, "_PREFIX_CHUNK", chunk)
         close(sc.prefix_signatures(path, 3), expected)
+        close(sc.prefix_signatures(path, 3, rows=range(len(path))), expected)
         close(sc.prefix_signatures(path, 3, rows=[-1, 0], columns=[4]), expected[[-1, 0], 4:5])
 
 
