@@ -42,6 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print("sigcore:", *str(error).splitlines(), file=sys.stderr)
         return 1
+    except MemoryError:
+        print("sigcore: Memory ran out. Try a lower depth or fewer streams.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

@@ -18,6 +18,7 @@ MAX_LOG_DEPTH = 10
 MAX_LOG_TERMS = 100_000
 MAX_RECOVERED_TERMS = 250
 MAX_DELAY = 100
+MAX_SPLINE_PIECES = 100
 MAX_WINDOWS = 8
 MAX_CLASSES = 200
 # The side of the matrix that a model decomposes: streams for a kernel, else streams or terms.

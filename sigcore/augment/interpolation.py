@@ -4,7 +4,7 @@ import numpy as np
 
 from ..gaps import nearest_measured
 from ..intervals import points_at
-from ..limits import MAX_ROWS, whole_number
+from ..limits import MAX_SPLINE_PIECES, whole_number
 from ..stream import RowKind, Stream, StreamLike, as_stream
 from .editing import check_growth, with_rows, with_values
 
@@ -50,7 +50,7 @@ def cubic_spline(stream: StreamLike, pieces: int = 8) -> Stream:
     from scipy.interpolate import CubicSpline  # slow to import, and seldom needed
 
     stream = as_stream(stream)
-    pieces = whole_number("pieces", pieces, MAX_ROWS)
+    pieces = whole_number("pieces", pieces, MAX_SPLINE_PIECES)
     path = _subdivided(stream, pieces)
     if len(stream) < 2:
         return path
