@@ -111,7 +111,10 @@ def logistic(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
     sides = np.array([-0.5, 0.5]) if len(present) == 2 else 1
     for at in reversed(range(len(penalties) if len(present) > 1 else 0)):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.set_params(C=1 / penalties[at]).fit(rows, labels)
+            # scikit-learn 1.10 replaces C with its inverse, alpha.
+            penalty = penalties[at]
+            strength = {"alpha": penalty} if hasattr(model, "alpha") else {"C": 1 / penalty}
+            model.set_params(**strength).fit(rows, labels)
         coefficients[:, at, present] = model.coef_.T * sides
         intercepts[at, present] = model.intercept_ * sides
     return Solution(coefficients, intercepts)
