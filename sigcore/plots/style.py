@@ -12,10 +12,11 @@ P = ParamSpec("P")
 Trace: TypeAlias = dict[str, Any]
 Spec: TypeAlias = dict[str, Any]
 
-# All of these stay apart for colour-blind readers, and show on both light and dark pages.
+# These show on light and dark pages. From the fifth on, each is the furthest from those before it
+# as seen with either kind of red-green colour blindness.
 PALETTE = (
-    *("#3d85e0", "#d99000", "#cc79a7", "#009e73", "#8a6fdf"),
-    *("#56b4e9", "#d55e00", "#9a9a22", "#a6761d", "#7f8c9a"),
+    *("#3d85e0", "#d99000", "#cc79a7", "#009e73", "#946424"),
+    *("#b4b464", "#74b4f4", "#7464a4", "#f494a4", "#c45454"),
 )
 POSITIVE, NEGATIVE, MUTED, ACCENT = "#14a38b", "#e4572e", "#808898", "#4a76e0"
 # From negative to positive by way of transparency, so that it suits any background.
