@@ -29,9 +29,7 @@ def spell_chain(steps: Steps | None) -> str:
     return ",".join(map(str, steps or ())) or "none"
 
 
-def chain_control(
-    key: str, steps: Steps, store: Callable[[Steps], None], *, labelled: bool = True
-) -> None:
+def chain_control(key: str, steps: Steps, store: Callable[[Steps], None]) -> None:
     """Show `steps`, and hand each edited chain to `store`. Best in a horizontal container."""
     names = list(dict.fromkeys(step.name for step in steps))
 
@@ -44,7 +42,6 @@ def chain_control(
         list(AUGMENTATIONS),
         format_func=lambda name: AUGMENTATIONS[name].label,
         placeholder="Add an augmentation",
-        label_visibility="visible" if labelled else "collapsed",
         select_all=False,
         **controlled(f"{key}-names", names, choose),
     )

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -10,8 +9,8 @@ import numpy as np
 from ..errors import InputError
 from ..limits import deepest
 from ..models import Recipe
-from ..progress import Progress, silent
-from .fitting import Fit, Wishes, held_out_outputs, report_stage
+from ..progress import Progress, silent, stretch
+from .fitting import Fit, Wishes, held_out_outputs
 from .scores import Score, score
 from .task import Task
 
@@ -31,7 +30,7 @@ def depth_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
     last = max(recipe.depth, min(max(recipe.depth + 1, 5), affordable))
     curve: Curve = {}
     for depth in range(1, last + 1):
-        report = partial(report_stage, progress, depth - 1, last, f"Depth {depth}")
+        report = stretch(progress, (depth - 1) / last, 1 / last, f"Depth {depth}")
         outputs = held_out_outputs(task, replace(recipe, depth=depth).parameters, report)
         curve[depth] = score(task, outputs)
     return curve
@@ -47,7 +46,8 @@ def size_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
         ]
         size = len(folds[0][0])
         smaller = replace(task, split=replace(task.split, folds=folds))
-        report = partial(report_stage, progress, n, len(_TRAINING_SHARES), f"{size:,} streams")
+        length = 1 / len(_TRAINING_SHARES)
+        report = stretch(progress, n * length, length, f"{size:,} streams")
         with suppress(InputError):  # too few streams to fit, which leaves no point to draw
             outputs = held_out_outputs(smaller, _untuned(fit).parameters, report)
             curve[float(size)] = score(task, outputs)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..features import Streams
 from ..models import SignatureClassifier, SignatureRegressor
-from ..progress import Progress, silent
+from ..progress import Progress, silent, stretch
 from .task import Task
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
@@ -45,7 +44,7 @@ def fit_task(task: Task, wishes: Wishes, progress: Progress = silent) -> Fit:
     models, outputs, paths = [], [], []
     for n, (train, test) in enumerate(folds):
         name = f"Fold {n + 1} of {len(folds)}" if stages > 1 else ""
-        report = partial(report_stage, progress, n, stages, name)
+        report = stretch(progress, n / stages, 1 / stages, name)
         model, held_out = train_model(task, train, wishes, report), task.streams.take(test)
         if fixed:
             path = model.head_.predict_path(model.featuriser_(held_out))
@@ -55,7 +54,7 @@ def fit_task(task: Task, wishes: Wishes, progress: Progress = silent) -> Fit:
         else:
             outputs.append(outputs_of(task, model, held_out))
     if len(folds) > 1:
-        report = partial(report_stage, progress, len(folds), stages, "Final model")
+        report = stretch(progress, len(folds) / stages, 1 / stages, "Final model")
         model = train_model(task, task.split.training, wishes, report)
     whole_path = np.concatenate(paths, axis=1) if paths else None
     return Fit(dict(wishes), model, models, np.concatenate(outputs), whole_path)
@@ -65,7 +64,7 @@ def held_out_outputs(task: Task, wishes: Wishes, progress: Progress = silent) ->
     """`fit_task(...).outputs`, without the work that only the rest needs."""
     outputs, folds = [], task.split.folds
     for n, (train, test) in enumerate(folds):
-        model = train_model(task, train, wishes, partial(report_stage, progress, n, len(folds), ""))
+        model = train_model(task, train, wishes, stretch(progress, n / len(folds), 1 / len(folds)))
         outputs.append(outputs_of(task, model, task.streams.take(test)))
     return np.concatenate(outputs)
 
@@ -83,13 +82,6 @@ def outputs_of(task: Task, model: Estimator, streams: Streams, at: int | None = 
     else:
         outputs = model.predict_proba(streams) if task.classes else model.predict(streams)
     return _for_every_class(task, model, outputs)
-
-
-def report_stage(
-    progress: Progress, stage: int, stages: int, name: str, share: float, activity: str
-) -> None:
-    """Report one stage's progress as part of the whole."""
-    progress((stage + share) / stages, f"{name}: {activity}" if name else activity)
 
 
 def _for_every_class(task: Task, model: Estimator, outputs: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """One evaluation: the score, the baselines, the verdict, and what can be asked next."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,12 @@ from ..errors import InputError
 from ..features import Streams, as_batches, feature_layout, feature_matrix
 from ..limits import deepest
 from ..models import Recipe
-from ..progress import Progress, silent
+from ..progress import Progress, silent, stretch
 from ..tables import feature_table
 from .baselines import baseline_scores
 from .curves import shuffled_score
 from .explaining import important_terms
-from .fitting import Fit, Wishes, fit_task, outputs_of, report_stage
+from .fitting import Fit, Wishes, fit_task, outputs_of
 from .scores import Score, score
 from .space import Space, signature_space
 from .task import Kind, Task, cut_off, prepare
@@ -184,6 +184,6 @@ def evaluate(
         "model": model,
     }
     wishes |= {"penalty": penalty, "n_jobs": n_jobs}
-    fit = fit_task(task, wishes, lambda share, activity: progress(0.9 * share, activity))
-    baselines = baseline_scores(task, not fit.is_linear, partial(report_stage, progress, 9, 10, ""))
+    fit = fit_task(task, wishes, stretch(progress, 0, 0.9))
+    baselines = baseline_scores(task, not fit.is_linear, stretch(progress, 0.9, 0.1))
     return Evaluation(task, fit, baselines)

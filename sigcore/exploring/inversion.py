@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..augment.channels import add_time, rescale
 from ..augment.editing import with_values
 from ..errors import InputError, LimitError
+from ..intervals import points_at
 from ..limits import MAX_RECOVERED_TERMS
 from ..progress import Progress, silent
 from ..signatures import Terms, log_signature
@@ -163,8 +164,7 @@ def _resampled_steps(values: Floats, count: int) -> Floats:
     """At least `count` steps along a path. A short path keeps its corners."""
     last = max(len(values) - 1, 1)
     rows = np.linspace(0, last, last * -(-count // last) + 1 if last < 2 * count else 2 * count)
-    points = [np.interp(rows, np.arange(len(values)), channel) for channel in values.T]
-    return np.diff(np.column_stack(points), axis=0)
+    return np.diff(points_at(values, np.minimum(rows, len(values) - 1)), axis=0)
 
 
 def _check_size(terms: Terms) -> None:

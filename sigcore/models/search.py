@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..features import Batches, Layout
-from ..progress import Progress
+from ..progress import Progress, stretch
 from .candidates import candidates
 from .featuriser import Features, Featuriser
 from .folds import dependent_folds
@@ -114,12 +114,12 @@ def fit_best(
         dependent_folds(len(problem.batches), problem.groups, problem.overlap)
         _checked_featuriser(problem, finalists[0])
         start = 0.5
-        finalists, trials = _screen(problem, families, _stretch(progress, 0, start))
+        finalists, trials = _screen(problem, families, stretch(progress, 0, start))
 
     fits = []
     for n, recipe in enumerate(finalists):
         share = (1 - start) / len(finalists) / 2
-        first, second = (_stretch(progress, start + (2 * n + k) * share, share) for k in (0, 1))
+        first, second = (stretch(progress, start + (2 * n + k) * share, share) for k in (0, 1))
         featuriser = _checked_featuriser(problem, recipe)
         features = featuriser(problem.batches, problem.n_jobs, first)
         fits.append((featuriser, *problem.solve(recipe, features, featuriser.layout, second)))
@@ -150,7 +150,7 @@ def _screen(
     for n, family in enumerate(families):
         if is_slow:  # Ridge prefers much the same recipes, and finds them far sooner.
             family = [replace(recipe, model="ridge", penalty="auto") for recipe in family]
-        tried = list(_try(sample, family, _stretch(progress, n / len(families), 1 / len(families))))
+        tried = list(_try(sample, family, stretch(progress, n / len(families), 1 / len(families))))
         best = min(tried, key=lambda trial: trial.rank)
         if sample is not problem and best.error > _PERFECT:
             # More streams will support more terms than a sample can.
@@ -201,7 +201,3 @@ def leaderboard(trials: list[Trial], weights: list[float]) -> pd.DataFrame:
     )
     board["weight"] = np.pad(weights, (0, len(board) - len(weights)))
     return board.assign(used=board["weight"] > 0)
-
-
-def _stretch(progress: Progress, start: float, length: float) -> Progress:
-    return lambda share, activity: progress(start + share * length, activity)

@@ -12,6 +12,7 @@ from sigcore.plots.terms import term_figure
 from sigcore.tables import stream_table, terms_table
 
 from ...components.chart import chart
+from ...controls.download import download
 from ...state import remember
 from .exploration import Exploration, window_times
 from .settings import SOURCE
@@ -38,11 +39,4 @@ def render(exploration: Exploration) -> None:
 
 
 def _download(label: str, table: Callable[[], pd.DataFrame]) -> None:
-    st.download_button(
-        f"{label} CSV",
-        lambda: to_csv(table()),
-        f"{label.lower()}.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    download(f"{label} CSV", f"{label.lower()}.csv", lambda: to_csv(table()), "text/csv")

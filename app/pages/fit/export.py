@@ -1,12 +1,11 @@
 """The Export tab: features, predictions, and a script that reproduces the score."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from sigcore.evaluation.script import evaluation_script
 from sigcore.export import to_csv
 
+from ...controls.download import download
 from .study import Study
 
 
@@ -22,7 +21,3 @@ def render(study: Study) -> None:
     st.caption(
         f"The script prints the score on this page.{place} Features are in the data's units."
     )
-
-
-def download(label: str, name: str, contents: Callable[[], str | bytes]) -> None:
-    st.download_button(label, contents, name, icon=":material/download:", on_click="ignore")

@@ -15,9 +15,9 @@ from ... import state
 from ...background import remember_heavy
 from ...components.chart import chart
 from ...components.sketchpad import Sketchpad
+from ...controls.download import download
 from ...controls.upload_state import File
 from ...text import code, plain, refusals_shown
-from .export import download
 from .settings import DATA
 from .study import Study
 
