@@ -6,8 +6,10 @@ checked first.
 
 import importlib
 import math
+import mmap
+import platform
 import sys
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,14 @@ from .words import term_count
 # that is where it looks for its own data package.
 sys.path.append(str(Path(__file__).with_name("_vendor")))
 iisignature = importlib.import_module("iisignature")
+
+# The (channels, depth) at which method "C" is 1.2 to 5 times quicker than `sig`. It is exact at
+# these depths; by level 11 it is badly wrong.
+COMPILED_SHAPES = ((2, 3), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (4, 3), (4, 4), (5, 3))
+# Turning a log-signature into a signature costs a few steps, and preparing costs 30 ms, once.
+_LEAST_COMPILED_LENGTH = 10
+_LEAST_COMPILED_ROWS = 2_000
+_MOST_LETTERS = 255
 
 
 def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
@@ -36,20 +46,17 @@ def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     return finite(iisignature.logsig(paths, *_log_method(channels, int(depth))))
 
 
-def signatures_by_area(paths: Floats) -> Floats:
-    """`signatures(paths, 2)` but for rounding, through iisignature's far quicker area method."""
+def quick_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
+    """`signatures` but for rounding, by way of the log-signature where that is quicker."""
     *batch, length, channels = paths.shape
-    _checked_terms(paths, 2, math.prod(batch))
-    if length < 2 or channels < 2 or paths.size == 0:
-        return signatures(paths, 2)
-    logs = iisignature.logsig(paths, iisignature.prepare(channels, 2, "A"), "A")
-    moves, areas = logs[..., :channels], logs[..., channels:]
-    first, second = np.triu_indices(channels, 1)
-    with np.errstate(over="ignore", invalid="ignore"):
-        square = moves[..., :, None] * (moves[..., None, :] / 2)
-        square[..., first, second] += areas
-        square[..., second, first] -= areas
-    return finite(np.concatenate([moves, square.reshape(*batch, -1)], axis=-1))
+    _checked_terms(paths, depth, math.prod(batch), log=log)
+    method = _quick_method(math.prod(batch), length, channels, depth)
+    if method is None:
+        return signatures(paths, depth, log=log)
+    # The "2" allows `logsigtosig`, and segfaults without the "S".
+    prepared = _prepared(channels, int(depth), f"{method}S2")
+    logs = iisignature.logsig(paths, prepared, method)
+    return finite(logs if log else iisignature.logsigtosig(logs, prepared))
 
 
 def prefix_signatures(path: Floats, depth: int) -> Floats:
@@ -83,9 +90,34 @@ def _checked_terms(paths: Floats, depth: int, results: int, *, log: bool = False
     return terms
 
 
-@lru_cache(maxsize=8)
 def _log_method(channels: int, depth: int) -> tuple[object, str]:
-    # "S" is the only method that stays exact at high levels and is quick to prepare. Past 255
-    # channels, where the limits allow depth 2 at most, iisignature insists on its area method.
-    method = "S" if channels < 256 else "A"
-    return iisignature.prepare(channels, depth, method), method
+    # "S" is the only method that stays exact at high levels and is quick to prepare. With more
+    # channels than it takes, the limits allow depth 2 at most, which the area method covers.
+    method = "S" if channels <= _MOST_LETTERS else "A"
+    return _prepared(channels, depth, method), method
+
+
+def _quick_method(count: int, length: int, channels: int, depth: int) -> str | None:
+    if count == 0 or length < 2 or not 2 <= channels <= _MOST_LETTERS:
+        return None
+    if depth == 2:
+        return "A"
+    repays = length >= _LEAST_COMPILED_LENGTH and count * length >= _LEAST_COMPILED_ROWS
+    return "C" if repays and (channels, depth) in COMPILED_SHAPES and _can_compile() else None
+
+
+@cache
+def _can_compile() -> bool:
+    # Method "C" writes x86 code, and segfaults if it is refused memory to run that code from.
+    if sys.platform != "linux" or platform.machine() != "x86_64":
+        return False
+    try:
+        mmap.mmap(-1, 1, mmap.MAP_PRIVATE, mmap.PROT_WRITE | mmap.PROT_EXEC).close()
+    except OSError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=32)
+def _prepared(channels: int, depth: int, methods: str) -> object:
+    return iisignature.prepare(channels, depth, methods)

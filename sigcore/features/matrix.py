@@ -20,8 +20,10 @@ from .windows import window_terms
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
 _JOB_CELLS = 100_000
-# Work below this, about a fifth of a second, does not repay handing it to other processes.
-_PARALLEL_WORK = 200_000_000
+# Other processes repay the hand-off only past this much work, about a tenth of a second, and
+# this much more for each number that goes to them or comes back.
+_PARALLEL_WORK = 100_000_000
+_SENDING_WORK = 30
 # These give the same path whether or not a stream repeats its rows.
 _BLIND_TO_RESTS = (Step("time"), Step("basepoint"), Step("invisibility-reset"))
 # A job costs NumPy about this much work for each level of windows.
@@ -60,7 +62,8 @@ def feature_matrix(
     jobs = _jobs(batches, layout, work / batches.rows)
     compute = partial(_job_terms, prepare=prepare, steps=steps, layout=layout, based=based)
     results: Iterator[Floats] = map(compute, jobs)
-    if work > _PARALLEL_WORK:
+    sent = batches.rows * (len(batches.channels) + 1) + len(batches) * len(layout)
+    if work > _PARALLEL_WORK + _SENDING_WORK * sent:
         from joblib import Parallel, delayed  # slow to import, and small files never need it
 
         pool = Parallel(n_jobs, return_as="generator", max_nbytes=None)

@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import backend
 from ..algebra import chen_product
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Indices
 from ..stream import Stream
 from ..words import term_count
 
@@ -18,6 +18,8 @@ _SEARCH_WORK = 25
 _PROBED_PATHS = 4
 # A batch is step-like if its rows outnumber its changes by this much.
 _STEP_LIKE = 16
+# Few enough for their flags to stay in cache.
+_COMPARED_CELLS = 2**19
 
 
 def step_work(channels: int, depth: int) -> int:
@@ -33,11 +35,9 @@ def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats
         halves = paths[:, : length // 2 + 1], paths[:, length // 2 :]
         first, second = (merged_signatures(half, depth) for half in halves)
         return chen_product(first, second, channels, depth)
-    if depth == 2 and not log:
-        return backend.signatures_by_area(paths)
     least_saving = _SEARCH_WORK * channels / work
     if length <= 2 or least_saving >= 1 or 1 - corners(_probe(paths)).mean() < least_saving:
-        return backend.signatures(paths, depth, log=log)
+        return backend.quick_signatures(paths, depth, log=log)
 
     kept = corners(paths)
     points, sizes = paths[kept], kept.sum(axis=1)
@@ -49,7 +49,7 @@ def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats
         chosen = np.flatnonzero(bands == band)
         rows = (ends - sizes)[chosen, None] + np.arange(sizes[chosen].max())
         shortened = points.take(np.minimum(rows, ends[chosen, None] - 1), axis=0)
-        terms[chosen] = backend.signatures(shortened, depth, log=log)
+        terms[chosen] = backend.quick_signatures(shortened, depth, log=log)
     return terms
 
 
@@ -83,16 +83,28 @@ def without_rests(batch: Stream) -> Stream:
     if np.count_nonzero(np.diff(_probe(batch.values), axis=1)) > _PROBED_PATHS * most:
         return batch
     cells = batch.values.reshape(-1)
-    before = np.flatnonzero(cells[channels:] != cells[:-channels]) // channels
+    before = _changes(cells, channels) // channels
     firsts = np.arange(count) * length
     kept = np.sort(np.concatenate([firsts, before, before + 1, firsts + length - 1]))
     kept = kept[np.diff(kept, prepend=-1) > 0]
     starts, ends = np.searchsorted(kept, [firsts, firsts + length])[:, :, None]
     rows = kept[np.minimum(starts + np.arange((ends - starts).max()), ends - 1)]
-    index = np.divmod(rows, length)
-    return Stream.from_parts(
-        batch.values[index], batch.times[index], batch.channels, batch.measured[index]
-    )
+    values, index = cells.reshape(-1, channels).take(rows, axis=0), np.divmod(rows, length)
+    return Stream.from_parts(values, batch.times[index], batch.channels, batch.measured[index])
+
+
+def _changes(cells: Floats, ahead: int) -> Indices:
+    """The few cells that differ from the one so many places ahead."""
+    # Whole numbers compare sooner than floats, and eight flags read as one are sooner searched.
+    bits, found = cells.view(np.int64), []
+    for start in range(0, len(bits) - ahead, _COMPARED_CELLS):
+        later = bits[start + ahead :][:_COMPARED_CELLS]
+        differs = np.zeros((len(later) // 8 + 1, 8), np.bool_)
+        np.not_equal(bits[start:][: len(later)], later, out=differs.ravel()[: len(later)])
+        eights = np.flatnonzero(differs.view(np.uint64) != 0)
+        which, within = np.divmod(np.flatnonzero(differs.take(eights, axis=0)), 8)
+        found.append(start + eights[which] * 8 + within)
+    return np.concatenate(found)
 
 
 def _probe(paths: Floats) -> Floats:

@@ -72,7 +72,9 @@ class Featuriser:
         values = values.reshape(shape)
         if not (known := _ever_measured(stream)).all():
             values *= known  # A channel that was never measured rests at the typical value.
-        times = (stream.times - stream.times[..., :1]) / self.duration
+        # The streams of an array share one clock, which is repeated without being copied.
+        clocks = stream.times[:1] if stream.times.strides[0] == 0 else stream.times
+        times = np.broadcast_to((clocks - clocks[..., :1]) / self.duration, stream.times.shape)
         return Stream.from_parts(values, times, stream.channels, stream.measured, stream.kinds)
 
 

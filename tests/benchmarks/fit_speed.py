@@ -1,13 +1,14 @@
 """A cold ridge fit with penalty selection, beside pySigLib with scikit-learn.
 
-    python tests/benchmarks/fit_speed.py [--jobs 2]
+    python tests/benchmarks/fit_speed.py [--jobs 2] [--seed N]
 
 Needs the `peers` extra. pySigLib gets two threads, and both sides get the same finished paths.
+A seed replaces the usual cases with 30 drawn at random from the same ranges.
 """
 
 import argparse
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from statistics import geometric_mean
 
 import numpy as np
@@ -20,6 +21,16 @@ import sigcore as sc
 
 STREAMS = (300, 2_000, 8_000)
 SHAPES = ((10, 2, 5), (200, 2, 2), (200, 3, 4), (50, 4, 4), (100, 6, 3), (30, 12, 2), (20, 12, 3))
+
+
+def random_cases(seed):
+    random = np.random.default_rng(seed)
+    while True:
+        sizes = np.exp(random.uniform(np.log([300, 10, 2]), np.log([8_000, 200, 12])))
+        count, rows, width = sizes.round().astype(int).tolist()
+        depth = int(random.integers(2, 6))
+        if sc.term_count(width, depth) <= 2_000:
+            yield count, (rows, width, depth)
 
 
 def peer(paths, targets, depth, basepoint=False):
@@ -45,11 +56,13 @@ def compare(label, paths, targets, depth, jobs, **options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int)
-    jobs = parser.parse_args().jobs
+    parser.add_argument("--seed", type=int)
+    jobs, seed = vars(parser.parse_args()).values()
+    cases = product(STREAMS, SHAPES) if seed is None else islice(random_cases(seed), 30)
     print(f"{'streams × rows × channels, depth':<46}{'peer ms':>9}{'our ms':>9}{'faster':>8}")
     ratios = [
         compare(f"{count} × {rows} × {width}, {depth}", *walks(count, rows, width), depth, jobs)
-        for count, (rows, width, depth) in product(STREAMS, SHAPES)
+        for count, (rows, width, depth) in cases
     ]
     slower = sum(ratio < 1 for ratio in ratios)
     print(f"geometric mean {geometric_mean(ratios):.2f}; slower in {slower} of {len(ratios)}\n")

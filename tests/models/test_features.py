@@ -14,6 +14,7 @@ from sklearn.base import clone
 import sigcore as sc
 from sigcore import backend
 from sigcore.features import Layout, as_batches, copying, feature_matrix, matrix, merging, windows
+from sigcore.words import words
 
 CHAINS = [
     "",
@@ -68,7 +69,7 @@ def plain_terms(stream, chain, depth, levels, log=False):
 )
 @given(stream_lists(), st.sampled_from(CHAINS), st.integers(1, 3), st.integers(1, 4))
 def test_every_shortcut_agrees_with_the_plain_route(forced, log, streams, chain, depth, levels):
-    with patch.object(*forced):
+    with patch.object(*forced), patch.object(merging, "_COMPARED_CELLS", 21):
         terms, layout = feature_matrix(streams, chain, depth, levels, log=log)
     expected = [plain_terms(stream, chain, depth, levels, log) for stream in streams]
     np.testing.assert_allclose(terms, expected, rtol=1e-9, atol=1e-8)
@@ -86,13 +87,41 @@ def test_a_smaller_matrix_is_a_slice_of_a_larger(streams, depth, levels):
 def test_the_area_method_gives_the_second_level(channels, length, offset):
     paths = np.random.default_rng(length).normal(offset, size=(3, length, channels))
     expected = backend.signatures(paths, 2)
-    np.testing.assert_allclose(backend.signatures_by_area(paths), expected, atol=1e-12)
+    np.testing.assert_allclose(backend.quick_signatures(paths, 2), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize(("channels", "depth"), backend.COMPILED_SHAPES)
+@given(st.integers(0, 10_000), st.sampled_from([10, 700]), st.sampled_from([0, 1e6]))
+def test_the_compiled_method_agrees_in_any_units(channels, depth, log, seed, length, offset):
+    random = np.random.default_rng(seed)
+    walks = random.normal(size=(2_100 // length, length, channels)).cumsum(axis=1) / length**0.5
+    units = 2.0 ** random.integers(-20, 20, channels)
+    sizes = [units[np.array(word) - 1].prod() for word in words(channels, depth, log=log)]
+    paths = (walks + offset) * units
+    expected = backend.signatures(paths / units, depth, log=log)
+    terms = backend.quick_signatures(paths, depth, log=log)
+    np.testing.assert_allclose(terms / sizes, expected, atol=1e-11)
+
+
+@pytest.mark.parametrize(
+    "hindrance",
+    [
+        patch("platform.machine", return_value="aarch64"),
+        patch("mmap.mmap", side_effect=PermissionError),
+    ],
+    ids=["another processor", "no executable memory"],
+)
+def test_code_is_compiled_only_where_it_can_run(hindrance):
+    paths = np.random.default_rng(0).normal(size=(50, 50, 2))
+    with hindrance, patch.object(backend, "_can_compile", backend._can_compile.__wrapped__):
+        assert (backend.quick_signatures(paths, 3) == backend.signatures(paths, 3)).all()
 
 
 def test_step_like_streams_reach_iisignature_as_a_few_rows():
     changes = np.random.default_rng(0).integers(1, 500, (30, 1, 2))
     streams = np.arange(500)[:, None] >= changes
-    with patch.object(backend, "signatures_by_area", wraps=backend.signatures_by_area) as engine:
+    with patch.object(backend, "quick_signatures", wraps=backend.quick_signatures) as engine:
         terms, _ = feature_matrix(streams, "basepoint")
     assert max(call.args[0].shape[1] for call in engine.call_args_list) <= 7
     assert (terms[:, 3] - terms[:, 4] == np.sign(np.diff(changes).ravel())).all()

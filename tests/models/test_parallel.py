@@ -13,6 +13,7 @@ STREAMS = np.random.default_rng(0).normal(size=(40, 10, 2))
 @pytest.fixture
 def small_jobs(monkeypatch):
     monkeypatch.setattr(matrix, "_PARALLEL_WORK", 0)
+    monkeypatch.setattr(matrix, "_SENDING_WORK", 0)
     monkeypatch.setattr(matrix, "_JOB_CELLS", 300)
 
 
@@ -28,6 +29,11 @@ def workers_used():
 
 
 def test_small_work_stays_in_this_process():
+    assert workers_used() == {os.getpid()}
+
+
+def test_work_that_is_mostly_sending_stays_in_this_process(monkeypatch):
+    monkeypatch.setattr(matrix, "_PARALLEL_WORK", 0)
     assert workers_used() == {os.getpid()}
 
 
