@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+import sys
 import threading
 import traceback
 import webbrowser
@@ -12,12 +13,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from sigcore.limits import MAX_FILE_BYTES
 
 from . import launch, shell, workers
+from .amendments import amending
 from .theme import THEME
 
 LOOPBACK = ["127.0.0.1", "localhost", "::1"]
@@ -36,6 +39,8 @@ CONFIG = {
     # Together these halve the time of a rerun.
     "runner.postScriptGC": False,
     "server.fileWatcherType": "none",
+    # Amendments do the work of the browser's cache of messages, and need to see them whole.
+    "global.minCachedMessageSize": sys.maxsize,
     # A range slider needs both: a value to say that it is a range, and its setting.
     "global.disableWidgetStateDuplicationWarning": True,
     **THEME,
@@ -60,7 +65,8 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     if host in LOOPBACK:
         # Otherwise a web page could reach the app by pointing its own name at this machine.
         config["server.allowedHosts"] = LOOPBACK
-    st.App(_visit, routes=_routes(), lifespan=lifespan).run(config=config)
+    app = st.App(_visit, routes=_routes(), middleware=[Middleware(amending)], lifespan=lifespan)
+    app.run(config=config)
 
 
 def _routes() -> list[Mount]:

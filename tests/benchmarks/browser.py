@@ -1,8 +1,8 @@
 """How fast the app answers in Chromium: python tests/benchmarks/browser.py [WORD]
 
 A control's time runs from the mouse's release to the frame after the page's last change. Its
-median and 95th percentile are set against the same kind of control on an empty page. WORD keeps
-only the rows whose name holds it.
+median and 95th percentile are set against the same kind of control on an empty page, which
+takes turns with it. WORD keeps only the rows whose name holds it.
 """
 
 import io
@@ -19,7 +19,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from driving import SIGCORE, chromium, open_page, running_app, settle
 
 BASELINE = [sys.executable, Path(__file__).with_name("baseline_app.py")]
-REPEATS = 20
+UNTIMED = 6  # by then the features exist
+REPEATS = 24
 
 WATCH = """() => {
   const painted = () => requestAnimationFrame(() => setTimeout(() => {
@@ -27,11 +28,14 @@ WATCH = """() => {
   }));
   new MutationObserver(painted).observe(document.body, {
     subtree: true, childList: true, characterData: true,
-    attributeFilter: ["data-test-script-state", "data-value", "d"],
+    attributeFilter: ["data-test-script-state", "data-value", "d", "transform", "aria-pressed"],
   });
+  const { prototype } = CanvasRenderingContext2D;
+  const { clearRect } = prototype;
+  prototype.clearRect = function (...area) { painted(); clearRect.apply(this, area); };
   addEventListener("pointerup", () => { window.released = performance.now(); }, true);
 }"""
-QUIET = """() => performance.now() - Math.max(window.lastPaint, window.released) > 250
+QUIET = """() => performance.now() - Math.max(window.lastPaint, window.released) > 100
   && document.querySelector('[data-test-script-state="notRunning"]')"""
 FRAMES = """(selector) => {
   Object.assign(window, { frames_: 0, updates: 0, began: performance.now() });
@@ -75,6 +79,7 @@ def upload_a_long_walk(page):
     page.locator('[data-word="1,2"]').wait_for()
 
 
+EMPTY_SLIDER, EMPTY_CHOICE = slider("slider", 0.3, 0.6), choice("choice", "two", "one")
 DEPTH = slider("explore-depth", 0.22, 0.33, 0.44, 0.11)
 CONTROLS = {
     "Explore: depth": ("/", DEPTH),
@@ -95,14 +100,13 @@ CONTROLS = {
 }
 
 
-def latencies(page, act):
-    page.evaluate(WATCH)
-    times = []
-    for turn in range(REPEATS + 4):
-        act(page, turn)
-        page.wait_for_function(QUIET, polling=100)
-        times.append(page.evaluate("lastPaint - released"))
-    return times[4:]  # by then the features exist
+def latency(page, act, turn):
+    act(page, turn)
+    time.sleep(0.12)  # Polling would take a core from the page.
+    page.wait_for_function(QUIET, polling=50)
+    taken = page.evaluate("lastPaint - released")
+    assert taken > 0, "the page did not change"
+    return taken
 
 
 @contextmanager
@@ -168,21 +172,23 @@ def drawing(browser, url):
 
 def controls(browser, url, wanted):
     with launched(lambda port: [*BASELINE, port]) as baseline:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(baseline)
-        settle(page)
-        clicked = np.median(latencies(page, choice("choice", "two", "one")))
-        slid = np.median(latencies(page, slider("slider", 0.3, 0.6)))
-        page.close()
-    print(f"empty rerun: {slid:.0f} ms from a slider, {clicked:.0f} ms from a button")
-    for name, (path, act, *preparations) in wanted.items():
-        page = open_page(browser, url + path)
-        for prepare in preparations:
-            prepare(page)
-        empty = slid if act.__name__ == "slide" else clicked
-        median, slow = np.percentile(latencies(page, act), [50, 95])
-        print(f"{name:<44}{median:6.0f} ms {median / empty:6.1f} {slow / empty:6.1f} times")
-        page.context.close()
+        empty = browser.new_page(viewport={"width": 1366, "height": 768})
+        empty.goto(baseline)
+        empty.evaluate(WATCH)
+        print(f"{'':<36}{'floor':>9}{'median':>9}{'times':>7}{'95th':>7}")
+        for name, (path, act, *preparations) in wanted.items():
+            page = open_page(browser, url + path)
+            for prepare in preparations:
+                prepare(page)
+            page.evaluate(WATCH)
+            like = EMPTY_SLIDER if act.__name__ == "slide" else EMPTY_CHOICE
+            turns = range(UNTIMED + REPEATS)
+            times = [(latency(empty, like, n), latency(page, act, n)) for n in turns][UNTIMED:]
+            (floor, median), (_, slow) = np.percentile(times, [50, 95], axis=0)
+            ratios = f"{median / floor:7.1f}{slow / floor:7.1f}"
+            print(f"{name:<36}{floor:6.0f} ms{median:6.0f} ms{ratios}", flush=True)
+            page.context.close()
+        empty.close()
 
 
 if __name__ == "__main__":
