@@ -1,9 +1,9 @@
 """Sending the browser only what a rerun changed.
 
 Streamlit sends every element again on each rerun, and each costs the browser about a millisecond.
-So a quick rerun is held back until it ends. If it has the outline of the last, only its changes
-are sent, and without the message that starts a run. The browser takes them as part of the run that
-it already shows, and so keeps the rest. Any other rerun is sent whole.
+So a quick rerun is held back until it ends. If it removes nothing, only its changes are sent, and
+without the message that starts a run. The browser takes them as part of the run that it already
+shows, and so keeps the rest. Any other rerun is sent whole.
 """
 
 import asyncio
@@ -87,7 +87,7 @@ class Relay:
         self._held.append(message)
         if not _is_status(message) or message.session_status_changed.script_is_running:
             return []
-        if self._is_whole and self._drawn.keys() == self._shown.keys():
+        if self._is_whole and self._shown and self._shown.keys() <= self._drawn.keys():
             self._held = self._changes(self._held[1:])
         return self.release()
 
@@ -99,7 +99,9 @@ class Relay:
         return [*sorted(filterfalse(_is_address, held), key=_is_status), *addresses[-1:]]
 
     def _changes(self, run: list[ForwardMsg]) -> list[ForwardMsg]:
-        changed = {place for place, hashes in self._drawn.items() if hashes != self._shown[place]}
+        changed = {
+            place for place, hashes in self._drawn.items() if hashes != self._shown.get(place)
+        }
         changed |= {_place(message) for message in run if _sets_a_value(message)}
 
         def is_news(place: Place) -> bool:

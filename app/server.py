@@ -1,6 +1,7 @@
 """The web server: Streamlit's settings, the files it serves, and what it says on start."""
 
 import asyncio
+import gc
 import logging
 import socket
 import sys
@@ -55,6 +56,8 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
         url = _announce(host, st.get_option("server.port"))
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        # Otherwise a rerun now and then waits 60 ms while all that was imported is searched.
+        gc.freeze()
         # After the first page has had the processor.
         asyncio.get_running_loop().call_later(2, workers.warm_up)
         yield

@@ -34,9 +34,9 @@ class Visitor:
 
 
 def visitor() -> Visitor:
-    if "visitor" not in st.session_state:
-        st.session_state["visitor"] = Visitor()
-    return cast(Visitor, st.session_state["visitor"])
+    if (known := st.session_state.get("visitor")) is None:
+        known = st.session_state["visitor"] = Visitor()
+    return cast(Visitor, known)
 
 
 def kept(name: str, create: Callable[[], T]) -> T:

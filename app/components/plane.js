@@ -128,13 +128,14 @@ export class Plane {
 
   dot(point, { colour = this.theme.primary, radius = 3.5, hollow = false } = {}) {
     const { pen, theme } = this;
-    Object.assign(pen, { fillStyle: hollow ? theme.background : colour, strokeStyle: colour });
-    pen.lineWidth = 1.5;
-    pen.setLineDash([]);
-    pen.beginPath();
-    pen.arc(...this.toScreen(point), radius * theme.scale, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
+    const disc = (fill, margin) => {
+      pen.fillStyle = fill;
+      pen.beginPath();
+      pen.arc(...this.toScreen(point), radius * theme.scale + margin, 0, 2 * Math.PI);
+      pen.fill();
+    };
+    disc(colour, 0.75);
+    if (hollow) disc(theme.background, -0.75);
   }
 
   /** An arrowhead at the last point, pointing the way that the points were going. */

@@ -1,5 +1,6 @@
 """Views of one `Playback`. In the browser they share a playhead, which `scrubber` moves."""
 
+import base64
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -7,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from sigcore import Stream
-from sigcore.arrays import Floats
+from sigcore.arrays import Floats, Indices
 from sigcore.exploring.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
 from sigcore.exploring.playback import Playback
 from sigcore.exploring.term import Term
-from sigcore.exploring.thinning import drawn_rows
+from sigcore.exploring.thinning import MOST_DRAWN, drawn_rows
 from sigcore.plots.style import ACCENT, MUTED, colour
 from sigcore.stream import RowKind
 
+from ..state import remember
 from .mount import mount
 
 _MOST_MARKED = 60
@@ -28,15 +30,10 @@ def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dic
     plane = list(geometry.plane)
     axes = [{"name": path.channels[n], "colour": colour(n)} for n in plane]
     points = playback.points[:, plane]
-    around = None if whole is None else whole.values[drawn_rows(whole)][:, plane]
+    around = None if whole is None else whole.values[_drawn_rows(whole)][:, plane]
     alone = plane[0] == plane[1]
     if alone:
         axes[0], points[:, 0], around = {"name": "time", "colour": MUTED}, playback.times, None
-    marked = np.flatnonzero(path.kinds == RowKind.DATA)
-    rows = []
-    if len(marked) <= _MOST_MARKED and len(playback.positions) >= len(path):
-        carried = carried_cells(path)[marked][:, plane].any(axis=1)
-        rows = np.column_stack([np.searchsorted(playback.positions, marked), carried]).tolist()
     shares = playback.shares(term) if geometry.kind == "segments" else None
     return {
         "points": points,
@@ -44,9 +41,25 @@ def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dic
         "axes": axes,
         "equal": not alone and same_scale_suits(points if around is None else around),
         "resets": reset_steps(path, playback.positions),
-        "rows": rows,
+        "rows": _marked_rows(playback, plane),
         "geometry": asdict(geometry) | {"shares": shares},
     }
+
+
+def _marked_rows(playback: Playback, plane: list[int]) -> list[list[int]]:
+    """If the rows of data are few, the frame of each and whether it holds a carried value."""
+    path, positions = playback.path, playback.positions
+    if len(path) > len(positions) or np.sum(is_data := path.kinds == RowKind.DATA) > _MOST_MARKED:
+        return []
+    carried = carried_cells(path)[is_data][:, plane].any(axis=1)
+    return list(np.column_stack([positions.searchsorted(is_data.nonzero()[0]), carried]).tolist())
+
+
+def _drawn_rows(stream: Stream) -> Indices:
+    if len(stream) <= MOST_DRAWN:
+        return drawn_rows(stream)
+    # The cache keeps the stream alive, and weighs only what is in the result.
+    return remember("drawn rows", stream, lambda: (drawn_rows(stream), stream))[0]
 
 
 def path_view(scene: dict[str, Any], key: str, *, height: int = 400) -> None:
@@ -55,7 +68,7 @@ def path_view(scene: dict[str, Any], key: str, *, height: int = 400) -> None:
 
 def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
     """The first few channels against time. Carried values are hollow."""
-    rows = drawn_rows(stream)
+    rows = _drawn_rows(stream)
     lanes = [
         {
             "name": name,
@@ -109,13 +122,15 @@ def term_list(
             "level": term.level,
             "symbol": term.symbol,
             "name": f"area of {Term(term.word).name(channels)}" if derived else term.name(channels),
-            "running": running,
+            "value": running[-1],
+            # As bytes, these are half the size, and need no reading until the playhead moves.
+            "running": base64.b64encode(running.astype("<f8").tobytes()).decode(),
             "reach": reach[term.level],
             # Anything smaller is rounding error, and is shown as 0.
             "noise": 1e-13 * np.prod(spans[np.array(term.word) - 1]),
         }
 
-    constant = {"word": "", "level": 0, "symbol": "S()", "name": "constant", "running": [1]}
+    constant = {"word": "", "level": 0, "symbol": "S()", "name": "constant", "value": 1}
     rows = [row(term, running) for term, running in playback.running.items()]
     mount(
         "terms",

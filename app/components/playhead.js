@@ -8,15 +8,20 @@ const followers = new Set();
 export let playhead = null;
 
 export function movePlayhead(to) {
+  if (to === playhead) return;
   playhead = to;
   followers.forEach((follow) => follow());
 }
 
 /** A view that draws its latest props whenever they, its size or the playhead change. */
 export function following(root, draw) {
-  let props;
-  const redraw = () => props && root.clientWidth && draw(props);
-  const stop = onRestyle(root, redraw);
+  let props, drawnSize;
+  const size = () => `${root.clientWidth} ${root.clientHeight}`;
+  function redraw() {
+    drawnSize = size();
+    if (props && root.clientWidth) draw(props);
+  }
+  const stop = onRestyle(root, () => size() === drawnSize || redraw());
   followers.add(redraw);
   return {
     redraw,

@@ -53,8 +53,7 @@ def shown(number: float) -> str:
 def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
     """Score the held-out predictions: (streams,) for a quantity, or (streams, classes)."""
     metric, rows = metric or task.metrics[0], task.split.held_out
-    actual = task.targets[rows]
-    units = np.unique(task.split.units[rows], return_inverse=True)[1]
+    actual, units = task.targets[rows], task.split.held_out_units
     if metric == "AUC":
         value, pulls = _auc(actual, outputs)
         count = min(np.unique(actual, return_counts=True)[1].min(), units.max() + 1)
@@ -78,9 +77,9 @@ def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
 
 def roc_curve(positive: Flags, outputs: Floats) -> Floats:
     """Up to 200 points (false positive rate, true positive rate) for one class against the rest."""
-    levels = np.quantile(outputs, np.linspace(1, 0, 199), method="nearest")
+    levels = np.sort(outputs)[np.linspace(len(outputs) - 1, 0, 199).round().astype(np.intp)]
     sides = [np.sort(outputs[positive == side]) for side in (0, 1)]
-    rates = [1 - np.searchsorted(side, [np.inf, *levels]) / max(len(side), 1) for side in sides]
+    rates = [1 - side.searchsorted(np.append(np.inf, levels)) / max(len(side), 1) for side in sides]
     return np.column_stack(rates)
 
 

@@ -1,6 +1,7 @@
 """Which streams train a model, and which are held out to score it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,9 +23,14 @@ class Split:
     """For each stream, a number that it shares with the streams it is not independent of."""
     description: str
 
-    @property
+    @cached_property
     def held_out(self) -> Indices:
         return np.concatenate([test for _, test in self.folds])
+
+    @cached_property
+    def held_out_units(self) -> Indices:
+        """The unit of each held-out stream, numbered afresh from 0."""
+        return np.unique(self.units[self.held_out], return_inverse=True)[1]
 
     @property
     def training(self) -> Indices:

@@ -61,9 +61,8 @@ def winding_numbers(loop: Floats, across: Floats, up: Floats) -> Floats:
 
 def reset_steps(path: Stream, positions: Floats) -> Flags:
     """Whether each step between these fractional rows lies on a leg to or from the origin."""
-    reset = path.kinds == RowKind.RESET
-    first, last = positions[:-1].astype(np.intp), np.ceil(positions[1:]).astype(np.intp)
-    return np.asarray(reset[first] | reset[last])
+    ends = np.array([positions[:-1], np.ceil(positions[1:])], np.intp)
+    return np.asarray((path.kinds[ends] == RowKind.RESET).any(axis=0))
 
 
 def carried_cells(path: Stream) -> Flags:

@@ -17,6 +17,8 @@ from .thinning import drawn_rows
 
 MOST_FOLLOWED = 40
 _FEWEST_FRAMES = 160
+# A thinned path has no row to stop at, so it needs only enough stops to play smoothly.
+_THINNED_STOPS = 300
 # iisignature has no prefix form for log-signatures, so each stop costs a pass over the path.
 _LOG_PREFIX_WORK = 3_000_000
 
@@ -77,15 +79,15 @@ def play(
         values, rows = path.values, drawn_rows(path)
         positions = rows.astype(np.float64)
 
-    stops = np.arange(len(rows))
+    stops = _spread(len(rows), len(rows) if len(rows) == len(values) else _THINNED_STOPS)
     if log and depth > 2:
         affordable = _LOG_PREFIX_WORK // (len(values) * term_count(len(path.channels), depth))
-        stops = np.unique(np.linspace(0, stops[-1], np.clip(affordable, 8, 120)).astype(np.intp))
+        stops = _spread(len(rows), min(max(affordable, 8), 120))
         columns = [terms.position(*term.word) for term in followed]
         prefixes = (backend.signatures(values[: row + 1], depth, log=True) for row in rows[stops])
         running = np.array([prefix[columns] for prefix in prefixes])
     else:
-        running = _from_prefixes(values, depth, rows, followed, progress)
+        running = _from_prefixes(values, depth, rows[stops], followed, progress)
     # The last frame shows the very numbers of the signature, free of the frames' rounding.
     running[-1] = [value_of(term, terms) for term in followed]
     return Playback(
@@ -114,6 +116,10 @@ def largest_terms(terms: Terms, most: int) -> list[Term]:
         largest = np.argsort(-np.abs(level), kind="stable")[:share]
         chosen, start = np.append(chosen, start + np.sort(largest)), start + len(level)
     return [Term(words[position], terms.log) for position in chosen]
+
+
+def _spread(frames: int, most: int) -> Indices:
+    return np.unique(np.linspace(0, frames - 1, most).round().astype(np.intp))
 
 
 def _followed(terms: Terms, include: Term | None) -> list[Term]:

@@ -50,19 +50,18 @@ def test_a_rerun_sends_only_its_changes_and_its_last_address(relay):
     sent = run(relay, address("a=1"), address("a=1&b=2"), PAGE, FIRST, new)
     assert sent == [new, *ENDING, address("a=1&b=2")]
     assert run(relay, PAGE, FIRST, new) == ENDING
-    assert run(relay, PAGE, FIRST, SECOND) == [SECOND, *ENDING]
+    assert run(relay, PAGE, FIRST, SECOND, text("d", 0, 2)) == [SECOND, text("d", 0, 2), *ENDING]
 
 
 @pytest.mark.parametrize(
     "drawn",
     [
         [PAGE, FIRST],
-        [PAGE, FIRST, SECOND, text("c", 0, 2)],
         [hashed(navigation={"page_script_hash": "fit"}), FIRST, SECOND],
     ],
-    ids=["fewer elements", "more elements", "another page"],
+    ids=["fewer elements", "another page"],
 )
-def test_a_new_outline_is_sent_whole(relay, drawn):
+def test_a_rerun_that_removes_anything_is_sent_whole(relay, drawn):
     assert run(relay, *drawn) == [START, *drawn, *ENDING]
 
 

@@ -11,7 +11,7 @@ from sigcore.exploring.examples import EXAMPLES
 
 def terms(app):
     rows = views(app)["explore-terms"]["terms"]
-    return {row["symbol"]: row["running"][-1] for row in rows}
+    return {row["symbol"]: row["value"] for row in rows}
 
 
 def link(app):

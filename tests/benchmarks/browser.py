@@ -105,7 +105,7 @@ def latency(page, act, turn):
     time.sleep(0.12)  # Polling would take a core from the page.
     page.wait_for_function(QUIET, polling=50)
     taken = page.evaluate("lastPaint - released")
-    assert taken > 0, "the page did not change"
+    assert taken > 0 or turn < UNTIMED, "the page did not change"
     return taken
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 
 def terms(app):
-    return [row["running"][-1] for row in views(app)["seven-terms"]["terms"]]
+    return [row["value"] for row in views(app)["seven-terms"]["terms"]]
 
 
 def test_it_opens_on_seven_terms_against_the_quadratics():

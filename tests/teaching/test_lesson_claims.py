@@ -75,7 +75,7 @@ def test_paths():
 
 
 def test_levels():
-    shown = [row["running"][-1] for row in views(lesson("levels"))["levels-terms"]["terms"]]
+    shown = [row["value"] for row in views(lesson("levels"))["levels-terms"]["terms"]]
     x, y = (EXAMPLES["loop"].stream.values - EXAMPLES["loop"].stream.values[0]).T
     assert shown[1:3] == approx([x[-1], y[-1]])
     assert shown[-1] == approx((x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import streamlit as st
+
 import sigcore as sc
 from sigcore.exploring.playback import MOST_FOLLOWED, Playback, is_among, play
 from sigcore.exploring.term import Term
@@ -60,8 +62,10 @@ def explore(source: Source) -> Exploration:
 
 def recall_for(path: sc.Stream, depth: int) -> Callable[..., Any]:
     """`remember` if the path's signature is light work, and otherwise `remember_heavy`."""
-    light = len(path) * sc.term_count(len(path.channels), depth) < _LIGHT_WORK
-    return remember if light else remember_heavy
+    if len(path) * sc.term_count(len(path.channels), depth) >= _LIGHT_WORK:
+        return remember_heavy
+    st.empty()  # where the progress bar would be, so that what follows is not remounted
+    return remember
 
 
 def window_times(path: sc.Stream) -> tuple[float, float]:
