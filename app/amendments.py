@@ -102,7 +102,8 @@ class Relay:
         changed = {
             place for place, hashes in self._drawn.items() if hashes != self._shown.get(place)
         }
-        changed |= {_place(message) for message in run if _sets_a_value(message)}
+        # Overruling what the visitor entered, for one, may need doing twice in a row.
+        changed |= {_place(one) for one in run if one.delta.new_element.has_one_shot_effect}
 
         def is_news(place: Place) -> bool:
             # A container that is replaced may lose its contents.
@@ -123,9 +124,3 @@ def _is_status(message: ForwardMsg) -> bool:
 
 def _is_address(message: ForwardMsg) -> bool:
     return message.HasField("page_info_changed")
-
-
-def _sets_a_value(message: ForwardMsg) -> bool:
-    """Whether it overrules what the visitor entered, which may need doing twice in a row."""
-    fields = message.delta.new_element.ListFields()
-    return any(getattr(widget, "set_value", False) for _, widget in fields)

@@ -43,10 +43,11 @@ class Setting(Generic[T]):
         return controlled(self.key, self.value, self.set, then)
 
     def write_to_url(self) -> None:
-        if self.value == self.default:
-            st.query_params.pop(self.name, None)
-        elif st.query_params.get(self.name) != (text := self.spell(self.value)):
-            st.query_params[self.name] = text
+        text = None if (value := self.value) == self.default else self.spell(value)
+        seems_wrong = st.query_params.get(self.name) != text
+        if state.visitor().needs_telling(f"?{self.name}", seems_wrong=seems_wrong):
+            link = {**st.query_params.to_dict(), self.name: text}
+            st.query_params.from_dict({name: x for name, x in link.items() if x is not None})
 
 
 def controlled(
@@ -58,7 +59,8 @@ def controlled(
         store(st.session_state[key])
         then()
 
-    if key not in st.session_state or st.session_state[key] != value:
+    seems_wrong = key not in st.session_state or st.session_state[key] != value
+    if state.visitor().needs_telling(key, seems_wrong=seems_wrong):
         st.session_state[key] = value
     return {"key": key, "on_change": changed}
 

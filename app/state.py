@@ -1,5 +1,7 @@
 """The one owner of what the app keeps for each visitor. It goes when the visitor does."""
 
+import math
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
@@ -15,6 +17,8 @@ T = TypeVar("T")
 
 # Results that depend on nobody's own data, such as fits of the gallery, serve every visitor.
 _PUBLIC = Memory(spare_bytes=256_000_000, spare_results=500)
+# A rerun that begins this soon after a message may cancel it, or have crossed it on the way.
+_CROSSING_SECONDS = 0.25
 
 
 @dataclass
@@ -27,10 +31,19 @@ class Visitor:
     jobs: dict[str, tuple[Hashable, Job]] = field(default_factory=dict)
     handed_over: tuple[str, Stream] | None = None
     belongings: dict[str, Any] = field(default_factory=dict)
+    _run_began: float = 0
+    _corrected: dict[str, float] = field(default_factory=dict)
 
     def arrive(self, page: str) -> None:
+        self._run_began = time.monotonic()
         if page != self.page:
             self.page, self.loaded = page, set()
+
+    def needs_telling(self, about: str, *, seems_wrong: bool) -> bool:
+        """Whether the browser's copy of a value is wrong, or a correction may have been lost."""
+        if seems_wrong:
+            self._corrected[about] = time.monotonic()
+        return self._run_began - self._corrected.get(about, -math.inf) < _CROSSING_SECONDS
 
 
 def visitor() -> Visitor:

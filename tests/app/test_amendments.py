@@ -82,7 +82,7 @@ def test_a_changed_container_brings_its_contents(relay):
 
 
 def test_a_widget_can_be_overruled_twice(relay):
-    slider = hashed(0, 0, delta={"new_element": {"slider": {"value": [2], "set_value": True}}})
+    slider = hashed(0, 0, delta={"new_element": {"slider": {}, "has_one_shot_effect": True}})
     for _ in range(2):
         assert run(relay, PAGE, slider, SECOND) == [slider, *ENDING]
 

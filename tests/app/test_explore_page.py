@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import sigcore as sc
 from sigcore.exploring.comparing import VARIATIONS
 from sigcore.exploring.examples import EXAMPLES
+from sigcore_app import state
 
 
 def terms(app):
@@ -16,6 +17,16 @@ def terms(app):
 
 def link(app):
     return {name: "".join(value) for name, value in app.query_params.items()}
+
+
+@pytest.mark.parametrize(("crossing_seconds", "repeated"), [(1e6, True), (0, False)])
+def test_a_rerun_repeats_a_value_only_if_it_may_have_cancelled_it(
+    monkeypatch, crossing_seconds, repeated
+):
+    monkeypatch.setattr(state, "_CROSSING_SECONDS", crossing_seconds)
+    app = app_test("explore", source="type")
+    assert app.text_area[0].proto.set_value
+    assert app.run().text_area[0].proto.set_value == repeated
 
 
 def test_it_opens_on_a_drawing_its_terms_and_one_explained_term():
