@@ -27,9 +27,9 @@ iisignature = importlib.import_module("iisignature")
 # The (channels, depth) at which method "C" is 1.2 to 5 times quicker than `sig`. It is exact at
 # these depths; by level 11 it is badly wrong.
 COMPILED_SHAPES = ((2, 3), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (4, 3), (4, 4), (5, 3))
-# Turning a log-signature into a signature costs a few steps, and preparing costs 30 ms, once.
+# Turning a log-signature into a signature costs a few steps, and preparing a shape 30 ms, once.
 _LEAST_COMPILED_LENGTH = 10
-_LEAST_COMPILED_ROWS = 2_000
+_LEAST_COMPILED_ROWS = 15_000
 _MOST_LETTERS = 255
 
 

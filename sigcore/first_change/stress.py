@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -68,39 +69,44 @@ class Readings:
             clean = values_at(self.changes, np.arange(first, min(first + _BLOCK_ROWS, self.rows)))
             yield clean + random.normal(0, self.noise, clean.shape)
 
-    def terms(self, depth: int, progress: Progress = silent) -> Floats:
-        """The signatures with a basepoint, the constant first."""
-        if not self.noise:
-            return terms_of(self.changes, self.rows, depth)
-        count, channels = self.changes.shape
-        terms, last = np.zeros((count, term_count(channels, depth))), np.zeros((count, 1, channels))
-        for n, block in enumerate(self.blocks()):
-            progress(n * _BLOCK_ROWS / self.rows, "Computing signatures of noisy streams")
-            piece = backend.signatures(np.concatenate([last, block], axis=1), depth)
-            terms, last = chen_product(terms, piece, channels, depth), block[:, -1:]
-        return np.insert(terms, 0, 1, axis=1)
-
-    def inner_products(self, test: "Readings", progress: Progress = silent) -> Floats:
-        """Of the raw samples: these streams and then the test's, each against these."""
-        both = np.vstack([self.changes, test.changes])
-        if not self.noise:
-            return raw_inner_products(both, self.changes, self.rows)
-        inner = np.zeros((len(both), len(self.changes)))
-        for n, blocks in enumerate(zip(self.blocks(), test.blocks(), strict=True)):
-            progress(n * _BLOCK_ROWS / self.rows, "Comparing the raw samples")
-            flat = np.vstack(blocks).reshape(len(both), -1)
-            inner += flat @ flat[: len(self.changes)].T
-        return inner
-
-    def first_stream(self) -> Stream:
-        """One stream, thinned for drawing, with its times from 0 to 1."""
-        values = values_at(self.changes[0], np.arange(self.rows))
-        if self.noise:
-            values = np.vstack([block[0].copy() for block in self.blocks()])
+    def first_stream(self, values: Floats) -> Stream:
+        """The stream with these values, thinned for drawing, with its times from 0 to 1."""
         spells = np.linspace(0, 1, _SPELLS + 1)
         times = np.interp(np.linspace(0, 1, self.rows), self.clocks[0], spells)
         drawn = drawn_rows(Stream(values))
         return Stream(values[drawn], times[drawn], channels_of(self.changes))
+
+
+class Summary(NamedTuple):
+    terms: Floats
+    """Each stream's signature with a basepoint, the constant first."""
+    inner_products: Floats
+    """Of the raw samples: each stream against those of the first set."""
+    example: Stream
+    """The first stream of the last set."""
+
+
+def summarise(sets: list[Readings], depth: int, progress: Progress = silent) -> Summary:
+    """What the models need of sets of one length, in one pass, since noise is slow to draw."""
+    changes, last = np.vstack([readings.changes for readings in sets]), sets[-1]
+    if not last.noise:
+        return Summary(
+            terms_of(changes, last.rows, depth),
+            raw_inner_products(changes, changes[:STREAMS], last.rows),
+            last.first_stream(values_at(last.changes[0], np.arange(last.rows))),
+        )
+    count, channels = changes.shape
+    terms, inner = np.zeros((count, term_count(channels, depth))), np.zeros((count, STREAMS))
+    ends, example = np.zeros((count, 1, channels)), []
+    for n, blocks in enumerate(zip(*(readings.blocks() for readings in sets), strict=True)):
+        progress(n * _BLOCK_ROWS / last.rows, "Reading noisy streams")
+        block = np.vstack(blocks)
+        piece = backend.quick_signatures(np.concatenate([ends, block], axis=1), depth)
+        terms, ends = chen_product(terms, piece, channels, depth), block[:, -1:]
+        flat = block.reshape(count, -1)
+        inner += flat @ flat[:STREAMS].T
+        example.append(block[-STREAMS].copy())
+    return Summary(np.insert(terms, 0, 1, axis=1), inner, last.first_stream(np.vstack(example)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +131,11 @@ def stress(conditions: Conditions, *, progress: Progress = silent) -> Outcome:
     orders = np.array(list(permutations(range(channels))))
     taught, wanted = ((part.orders[:, None] == orders).all(axis=2) for part in (train, test))
 
-    terms = np.vstack([part.terms(depth, progress) for part in (train, test)])
+    passes = [[train, test]] if train.rows == test.rows else [[train], [test]]
+    summaries = [summarise(sets, depth, progress) for sets in passes]
+    terms, (_, inner, example) = np.vstack([one.terms for one in summaries]), summaries[-1]
     kernels = {SIGNATURES: terms @ terms[:STREAMS].T}
     if train.rows == test.rows:
-        inner = train.inner_products(test, progress)
         kernels |= {name: kernel(inner) for name, kernel in RAW_KERNELS.items()}
     accuracy, error = {}, {}
     for name, kernel in kernels.items():
@@ -139,4 +146,4 @@ def stress(conditions: Conditions, *, progress: Progress = silent) -> Outcome:
     merged = float((np.diff(np.sort(test.changes)) == 0).any(axis=1).mean())
     words = [tuple(word) for word in (orders + 1).tolist()] if depth >= channels else []
     shown = {word: float(terms[STREAMS, 1 + word_index(word, channels)]) for word in words}
-    return Outcome(accuracy, error, (train.rows, test.rows), merged, test.first_stream(), shown)
+    return Outcome(accuracy, error, (train.rows, test.rows), merged, example, shown)

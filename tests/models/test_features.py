@@ -95,7 +95,7 @@ def test_the_area_method_gives_the_second_level(channels, length, offset):
 @given(st.integers(0, 10_000), st.sampled_from([10, 700]), st.sampled_from([0, 1e6]))
 def test_the_compiled_method_agrees_in_any_units(channels, depth, log, seed, length, offset):
     random = np.random.default_rng(seed)
-    walks = random.normal(size=(2_100 // length, length, channels)).cumsum(axis=1) / length**0.5
+    walks = random.normal(size=(15_400 // length, length, channels)).cumsum(axis=1) / length**0.5
     units = 2.0 ** random.integers(-20, 20, channels)
     sizes = [units[np.array(word) - 1].prod() for word in words(channels, depth, log=log)]
     paths = (walks + offset) * units
@@ -113,7 +113,7 @@ def test_the_compiled_method_agrees_in_any_units(channels, depth, log, seed, len
     ids=["another processor", "no executable memory"],
 )
 def test_code_is_compiled_only_where_it_can_run(hindrance):
-    paths = np.random.default_rng(0).normal(size=(50, 50, 2))
+    paths = np.random.default_rng(0).normal(size=(400, 50, 2))
     with hindrance, patch.object(backend, "_can_compile", backend._can_compile.__wrapped__):
         assert (backend.quick_signatures(paths, 3) == backend.signatures(paths, 3)).all()
 

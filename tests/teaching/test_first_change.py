@@ -19,7 +19,7 @@ from sigcore.first_change import (
 )
 from sigcore.first_change.formula import IDENTITIES, by_case, learn_rule, simplified, spell
 from sigcore.first_change.race import MODELS, SIZES, fit_scores, gram, race
-from sigcore.first_change.stress import Conditions, Readings, stress
+from sigcore.first_change.stress import Conditions, Readings, stress, summarise
 from sigcore.first_change.task import rule_accuracy
 
 SIGNATURES, LINEAR, QUADRATIC = MODELS
@@ -151,9 +151,11 @@ def test_spoilt_streams_give_the_same_numbers_as_the_plain_route(rows, noise):
     a, b = (np.concatenate(list(part.blocks()), axis=1) for part in (train, test))
     assert a.shape == (200, rows // 2, 3)
     assert (a - samples(train.changes, rows // 2)).std() == pytest.approx(noise, rel=0.01)
-    assert train.terms(3) == pytest.approx(plain_terms(a, 3), abs=1e-9)
+    terms, inner_products, example = summarise([train, test], 3)
+    assert terms == pytest.approx(plain_terms(np.vstack([a, b]), 3), abs=1e-9)
+    assert (example.values[[0, -1]] == b[0, [0, -1]]).all()
     flat = np.vstack([a, b]).reshape(400, -1)
-    assert np.allclose(train.inner_products(test), flat @ flat[:200].T)
+    assert np.allclose(inner_products, flat @ flat[:200].T)
 
 
 def test_a_change_is_seen_at_the_first_reading_after_it():
