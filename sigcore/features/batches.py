@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..errors import InputError
 from ..gaps import fill_gaps
 from ..limits import check_shape
 from ..stream import Stream, StreamLike, as_numbers, as_stream, channel_names
+from .rests import without_rests
 
 _SHAPES = (
     "X must be a list of streams, an array (streams, length, channels), or an array "
@@ -39,6 +41,11 @@ class Batches:
     def rows(self) -> int:
         """The number of rows in all the streams together."""
         return sum(batch.times.size for _, batch in self.groups)
+
+    @cached_property
+    def without_rests(self) -> "Batches":
+        """The same paths and the same values, in fewer rows if the streams are step-like."""
+        return self.map(without_rests)
 
     def __len__(self) -> int:
         return sum(len(places) for places, _ in self.groups)
@@ -86,8 +93,10 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
     if isinstance(streams, Dataset):
         streams = streams.streams
     if isinstance(streams, Batches):
-        groups = streams.groups
-    elif isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
+        return (
+            streams if channels in (None, streams.channels) else _in_order(streams.groups, channels)
+        )
+    if isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
         groups = _from_array(as_numbers(streams))
     elif isinstance(streams, Iterable) and not isinstance(streams, str | dict):
         groups = _from_list(list(streams))
@@ -95,6 +104,14 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
         raise InputError(f"{_SHAPES}; got a {type(streams).__name__}.")
     if not groups:
         raise InputError("There are no streams. Give at least one.")
+    batches = _in_order(groups, channels)
+    # Looking without the rests spares step-like streams a second pass.
+    if all(_is_finite(batch) for _, batch in batches.without_rests.groups):
+        return batches
+    return Batches([(places, _filled(batch, places)) for places, batch in batches.groups])
+
+
+def _in_order(groups: list[Group], channels: tuple[str, ...] | None) -> Batches:
     named = (batch.channels for _, batch in groups if not _unnamed(batch.channels))
     channels = channels or next(named, groups[0][1].channels)
     return Batches([(places, _aligned(batch, channels, places[0])) for places, batch in groups])
@@ -157,15 +174,26 @@ def _stack_readings(readings: Floats, places: Indices) -> Stream:
     readings = np.atleast_3d(readings)
     count, length, width = readings.shape
     check_shape(length, width)
-    values, measured = readings, np.broadcast_to(True, readings.shape)
-    # One dot product is the quickest way to see that nothing is missing or infinite.
-    if not np.isfinite(np.vdot(readings, readings)):
-        for n in np.flatnonzero(np.isinf(readings).any(axis=(1, 2))):
-            _read(readings[n], places[n])
-        filled, flags = fill_gaps(readings.reshape(-1, width), np.full(count, length))
-        values, measured = filled.reshape(readings.shape), flags.reshape(readings.shape)
     times = np.broadcast_to(np.arange(length, dtype=np.float64), (count, length))
-    return Stream.from_parts(values, times, channel_names(None, width), measured)
+    measured = np.broadcast_to(True, readings.shape)
+    return Stream.from_parts(readings, times, channel_names(None, width), measured)
+
+
+def _is_finite(batch: Stream) -> bool:
+    # One dot product is the quickest way to see that nothing is missing or infinite.
+    return bool(np.isfinite(np.vdot(batch.values, batch.values)))
+
+
+def _filled(batch: Stream, places: Indices) -> Stream:
+    """A batch with its gaps filled. An infinite cell is refused."""
+    count, length, width = shape = batch.values.shape
+    for n in np.flatnonzero(np.isinf(batch.values).any(axis=(1, 2))):
+        _read(batch.values[n], places[n])
+    values, flags = fill_gaps(batch.values.reshape(-1, width), np.full(count, length))
+    measured = batch.measured & flags.reshape(shape)
+    return Stream.from_parts(
+        values.reshape(shape), batch.times, batch.channels, measured, batch.kinds
+    )
 
 
 def _unnamed(channels: tuple[str, ...]) -> bool:

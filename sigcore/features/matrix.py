@@ -15,7 +15,7 @@ from ..stream import Stream
 from .batches import Batches, Group, Streams, as_batches, part
 from .columns import Layout
 from .copying import augment_batch
-from .merging import CALL_WORK, step_work, without_rests
+from .merging import CALL_WORK, step_work
 from .windows import window_terms
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
@@ -57,7 +57,7 @@ def feature_matrix(
         batches = as_batches(paths(batches, steps, prepare))
         steps, prepare = (), None
     if all(step in _BLIND_TO_RESTS for step in steps):
-        batches = batches.map(without_rests)
+        batches = batches.without_rests
     layout, work = plan(batches, steps, depth, windows, log=log)
     jobs = _jobs(batches, layout, work / batches.rows)
     compute = partial(_job_terms, prepare=prepare, steps=steps, layout=layout, based=based)

@@ -4,9 +4,9 @@ import numpy as np
 
 from .. import backend
 from ..algebra import chen_product
-from ..arrays import Flags, Floats, Indices
-from ..stream import Stream
+from ..arrays import Flags, Floats
 from ..words import term_count
+from .rests import probe
 
 # Work is counted in rows × terms, each about a nanosecond. A step costs this many terms more.
 _STEP_OVERHEAD = 20
@@ -15,11 +15,6 @@ _AREA_SPEED = 4
 CALL_WORK = 20_000_000
 # The work of looking for corners, for each cell.
 _SEARCH_WORK = 25
-_PROBED_PATHS = 4
-# A batch is step-like if its rows outnumber its changes by this much.
-_STEP_LIKE = 16
-# Few enough for their flags to stay in cache.
-_COMPARED_CELLS = 2**19
 
 
 def step_work(channels: int, depth: int) -> int:
@@ -36,7 +31,7 @@ def merged_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats
         first, second = (merged_signatures(half, depth) for half in halves)
         return chen_product(first, second, channels, depth)
     least_saving = _SEARCH_WORK * channels / work
-    if length <= 2 or least_saving >= 1 or 1 - corners(_probe(paths)).mean() < least_saving:
+    if length <= 2 or least_saving >= 1 or 1 - corners(probe(paths)).mean() < least_saving:
         return backend.quick_signatures(paths, depth, log=log)
 
     kept = corners(paths)
@@ -68,44 +63,3 @@ def corners(paths: Floats) -> Flags:
     kept.ravel()[(moving + owners)[1:][turns & (owners[1:] == owners[:-1])]] = True
     kept[:, [0, -1]] = True
     return kept
-
-
-def without_rests(batch: Stream) -> Stream:
-    """A step-like batch cut to the rows on either side of each change, in one pass over it.
-
-    The paths stay the same, and so do their times. Any other batch comes back as it is.
-    """
-    count, length, channels = batch.values.shape
-    most = length // _STEP_LIKE
-    # The flag of a channel's only measurement must not be dropped with its row.
-    if most < 2 or not batch.measured[:, 0].all():
-        return batch
-    if np.count_nonzero(np.diff(_probe(batch.values), axis=1)) > _PROBED_PATHS * most:
-        return batch
-    cells = batch.values.reshape(-1)
-    before = _changes(cells, channels) // channels
-    firsts = np.arange(count) * length
-    kept = np.sort(np.concatenate([firsts, before, before + 1, firsts + length - 1]))
-    kept = kept[np.diff(kept, prepend=-1) > 0]
-    starts, ends = np.searchsorted(kept, [firsts, firsts + length])[:, :, None]
-    rows = kept[np.minimum(starts + np.arange((ends - starts).max()), ends - 1)]
-    values, index = cells.reshape(-1, channels).take(rows, axis=0), np.divmod(rows, length)
-    return Stream.from_parts(values, batch.times[index], batch.channels, batch.measured[index])
-
-
-def _changes(cells: Floats, ahead: int) -> Indices:
-    """The few cells that differ from the one so many places ahead."""
-    # Whole numbers compare sooner than floats, and eight flags read as one are sooner searched.
-    bits, found = cells.view(np.int64), []
-    for start in range(0, len(bits) - ahead, _COMPARED_CELLS):
-        later = bits[start + ahead :][:_COMPARED_CELLS]
-        differs = np.zeros((len(later) // 8 + 1, 8), np.bool_)
-        np.not_equal(bits[start:][: len(later)], later, out=differs.ravel()[: len(later)])
-        eights = np.flatnonzero(differs.view(np.uint64) != 0)
-        which, within = np.divmod(np.flatnonzero(differs.take(eights, axis=0)), 8)
-        found.append(start + eights[which] * 8 + within)
-    return np.concatenate(found)
-
-
-def _probe(paths: Floats) -> Floats:
-    return paths[:: -(-len(paths) // _PROBED_PATHS)]

@@ -13,7 +13,16 @@ from sklearn.base import clone
 
 import sigcore as sc
 from sigcore import backend
-from sigcore.features import Layout, as_batches, copying, feature_matrix, matrix, merging, windows
+from sigcore.features import (
+    Layout,
+    as_batches,
+    copying,
+    feature_matrix,
+    matrix,
+    merging,
+    rests,
+    windows,
+)
 from sigcore.words import words
 
 CHAINS = [
@@ -60,7 +69,7 @@ def plain_terms(stream, chain, depth, levels, log=False):
     [
         (merging, "_SEARCH_WORK", 0),
         (merging, "CALL_WORK", 200),
-        (merging, "_STEP_LIKE", 1),
+        (rests, "_STEP_LIKE", 1),
         (copying, "_LEAST_TRACED", 1),
         (matrix, "_JOB_CELLS", 1),
         (windows, "_MOST_CELLS", 1),
@@ -69,7 +78,7 @@ def plain_terms(stream, chain, depth, levels, log=False):
 )
 @given(stream_lists(), st.sampled_from(CHAINS), st.integers(1, 3), st.integers(1, 4))
 def test_every_shortcut_agrees_with_the_plain_route(forced, log, streams, chain, depth, levels):
-    with patch.object(*forced), patch.object(merging, "_COMPARED_CELLS", 21):
+    with patch.object(*forced), patch.object(rests, "_COMPARED_CELLS", 21):
         terms, layout = feature_matrix(streams, chain, depth, levels, log=log)
     expected = [plain_terms(stream, chain, depth, levels, log) for stream in streams]
     np.testing.assert_allclose(terms, expected, rtol=1e-9, atol=1e-8)
@@ -125,6 +134,17 @@ def test_step_like_streams_reach_iisignature_as_a_few_rows():
         terms, _ = feature_matrix(streams, "basepoint")
     assert max(call.args[0].shape[1] for call in engine.call_args_list) <= 7
     assert (terms[:, 3] - terms[:, 4] == np.sign(np.diff(changes).ravel())).all()
+
+
+@pytest.mark.parametrize("rows", [slice(0, 1), slice(70, 90), slice(199, None), slice(None)])
+def test_gaps_and_infinities_are_found_among_rests(rows):
+    streams = np.ones((9, 200, 2))
+    streams[:, 80:, 0], streams[4, rows, 0] = 3, np.nan
+    expected = [plain_terms(sc.Stream(one), "time,basepoint", 2, 1) for one in streams]
+    np.testing.assert_allclose(feature_matrix(streams, "time,basepoint")[0], expected)
+    streams[4, rows, 0] = np.inf
+    with pytest.raises(sc.InputError, match=f"Stream 5: Row {(rows.start or 0) + 1},"):
+        feature_matrix(streams)
 
 
 def test_halves_share_a_point():
