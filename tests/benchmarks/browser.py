@@ -1,8 +1,8 @@
 """How fast the app answers in Chromium: python tests/benchmarks/browser.py [WORD]
 
-A control's time runs from the mouse's release to the frame after the page's last change. Its
-median and 95th percentile are set against the same kind of control on an empty page, which
-takes turns with it. WORD keeps only the rows whose name holds it.
+A control's time runs from the mouse's release to the frame after the rerun's end and the page's
+last change. Its median and 95th percentile are set against the same kind of control on an empty
+page, which takes turns with it. WORD keeps only the rows whose name holds it.
 """
 
 import io
@@ -28,11 +28,18 @@ WATCH = """() => {
   }));
   new MutationObserver(painted).observe(document.body, {
     subtree: true, childList: true, characterData: true,
-    attributeFilter: ["data-test-script-state", "data-value", "d", "transform", "aria-pressed"],
+    attributeFilter: ["data-test-script-state", "data-value", "d", "transform", "href"],
   });
   const { prototype } = CanvasRenderingContext2D;
   const { clearRect } = prototype;
   prototype.clearRect = function (...area) { painted(); clearRect.apply(this, area); };
+  // Only the message that ends a rerun is two bytes long.
+  const ended = ({ data }) => data.byteLength === 2 && painted();
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) {
+    this.addEventListener("message", ended);
+    send.call(this, data);
+  };
   addEventListener("pointerup", () => { window.released = performance.now(); }, true);
 }"""
 QUIET = """() => performance.now() - Math.max(window.lastPaint, window.released) > 100
@@ -171,11 +178,11 @@ def drawing(browser, url):
 
 
 def controls(browser, url, wanted):
+    floors, rows = {EMPTY_SLIDER: [], EMPTY_CHOICE: []}, {}
     with launched(lambda port: [*BASELINE, port]) as baseline:
         empty = browser.new_page(viewport={"width": 1366, "height": 768})
         empty.goto(baseline)
         empty.evaluate(WATCH)
-        print(f"{'':<36}{'floor':>9}{'median':>9}{'times':>7}{'95th':>7}")
         for name, (path, act, *preparations) in wanted.items():
             page = open_page(browser, url + path)
             for prepare in preparations:
@@ -184,11 +191,14 @@ def controls(browser, url, wanted):
             like = EMPTY_SLIDER if act.__name__ == "slide" else EMPTY_CHOICE
             turns = range(UNTIMED + REPEATS)
             times = [(latency(empty, like, n), latency(page, act, n)) for n in turns][UNTIMED:]
-            (floor, median), (_, slow) = np.percentile(times, [50, 95], axis=0)
-            ratios = f"{median / floor:7.1f}{slow / floor:7.1f}"
-            print(f"{name:<36}{floor:6.0f} ms{median:6.0f} ms{ratios}", flush=True)
+            floors[like] += [floor for floor, _ in times]
+            rows[name] = like, np.percentile([taken for _, taken in times], [50, 95])
             page.context.close()
         empty.close()
+    print(f"{'':<36}{'floor':>9}{'median':>9}{'times':>7}{'95th':>7}")
+    for name, (like, (median, slow)) in rows.items():
+        floor = np.median(floors[like])
+        print(f"{name:<36}{floor:6.0f} ms{median:6.0f} ms{median / floor:7.1f}{slow / floor:7.1f}")
 
 
 if __name__ == "__main__":

@@ -65,7 +65,6 @@ def _read(file: File, like: Dataset) -> Dataset:
     return read_streams(file, channels=like.channels, target="", split="")
 
 
-@st.fragment
 def _draw_a_digit(study: Study, space: Space) -> None:
     pad, answer = st.columns(2)
     with pad:
