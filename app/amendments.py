@@ -52,7 +52,7 @@ class _Sender:
             with suppress(OSError, RuntimeError):  # The visitor has left.
                 await self._deliver(self._relay.release())
 
-        self._releasing = asyncio.create_task(release())
+        self._releasing = asyncio.create_task(release())  # kept, or it might be collected
 
     async def _deliver(self, messages: list[ForwardMsg]) -> None:
         async with self._in_order:

@@ -17,6 +17,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from streamlit.runtime import runtime
 
 from sigcore.limits import MAX_FILE_BYTES
 
@@ -68,6 +69,8 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     if host in LOOPBACK:
         # Otherwise a web page could reach the app by pointing its own name at this machine.
         config["server.allowedHosts"] = LOOPBACK
+    # Streamlit gathers its messages for 5 ms at a time. Amendments gather a whole rerun anyway.
+    runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0.001  # type: ignore[attr-defined, misc]
     app = st.App(_visit, routes=_routes(), middleware=[Middleware(amending)], lifespan=lifespan)
     app.run(config=config)
 

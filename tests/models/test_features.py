@@ -99,6 +99,13 @@ def test_the_area_method_gives_the_second_level(channels, length, offset):
     np.testing.assert_allclose(backend.quick_signatures(paths, 2), expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("channels", [129, 255, 256])
+def test_the_area_method_tells_many_channels_apart(channels):
+    paths = np.random.default_rng(0).normal(size=(2, 4, channels))
+    expected = backend.signatures(paths, 2)
+    np.testing.assert_allclose(backend.quick_signatures(paths, 2), expected, atol=1e-12)
+
+
 @pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize(("channels", "depth"), backend.COMPILED_SHAPES)
 @given(st.integers(0, 10_000), st.sampled_from([10, 700]), st.sampled_from([0, 1e6]))
