@@ -70,7 +70,7 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
         # Otherwise a web page could reach the app by pointing its own name at this machine.
         config["server.allowedHosts"] = LOOPBACK
     # Streamlit gathers its messages for 5 ms at a time. Amendments gather a whole rerun anyway.
-    runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0.001  # type: ignore[attr-defined, misc]
+    runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0.001  # type: ignore[attr-defined]
     app = st.App(_visit, routes=_routes(), middleware=[Middleware(amending)], lifespan=lifespan)
     app.run(config=config)
 
