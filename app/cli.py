@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from sigcore.errors import InputError
+from sigcore.errors import OUT_OF_MEMORY, InputError
 
 COMMANDS = {
     "app": "open the app in a browser (the default)",
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("sigcore:", *str(error).splitlines(), file=sys.stderr)
         return 1
     except MemoryError:
-        print("sigcore: Memory ran out. Try a lower depth or fewer streams.", file=sys.stderr)
+        print("sigcore:", OUT_OF_MEMORY, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

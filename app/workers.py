@@ -17,7 +17,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from sigcore.errors import InputError
+from sigcore.errors import OUT_OF_MEMORY, InputError
 from sigcore.progress import Progress
 
 if sys.platform == "win32":
@@ -112,7 +112,7 @@ def _work(work: Callable[..., Any], sender: Connection) -> None:
     try:
         outcome = ("done", work(progress=lambda *report: sender.send(("progress", report))))
     except MemoryError:
-        outcome = ("failed", InputError("Memory ran out. Try a lower depth or fewer streams."))
+        outcome = ("failed", InputError(OUT_OF_MEMORY))
     except Exception as error:
         outcome = ("failed", error)
     with suppress(BrokenPipeError):

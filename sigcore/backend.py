@@ -49,10 +49,11 @@ def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
 def quick_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     """`signatures` but for rounding, by way of the log-signature where that is quicker."""
     *batch, length, channels = paths.shape
-    _checked_terms(paths, depth, math.prod(batch), log=log)
-    method = _quick_method(math.prod(batch), length, channels, depth)
+    count = math.prod(batch)
+    method = _quick_method(count, length, channels, depth)
     if method is None:
         return signatures(paths, depth, log=log)
+    _checked_terms(paths, depth, count, log=log)
     # The "2" allows `logsigtosig`, and segfaults without the "S".
     prepared = _prepared(channels, int(depth), f"{method}S2")
     logs = iisignature.logsig(paths, prepared, method)

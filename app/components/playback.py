@@ -49,10 +49,13 @@ def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dic
 def _marked_rows(playback: Playback, plane: list[int]) -> list[list[int]]:
     """If the rows of data are few, the frame of each and whether it holds a carried value."""
     path, positions = playback.path, playback.positions
-    if len(path) > len(positions) or np.sum(is_data := path.kinds == RowKind.DATA) > _MOST_MARKED:
+    if len(path) > len(positions):
         return []
-    carried = carried_cells(path)[is_data][:, plane].any(axis=1)
-    return list(np.column_stack([positions.searchsorted(is_data.nonzero()[0]), carried]).tolist())
+    marked = np.flatnonzero(path.kinds == RowKind.DATA)
+    if len(marked) > _MOST_MARKED:
+        return []
+    carried = carried_cells(path)[marked][:, plane].any(axis=1)
+    return list(np.column_stack([positions.searchsorted(marked), carried]).tolist())
 
 
 def _drawn_rows(stream: Stream) -> Indices:

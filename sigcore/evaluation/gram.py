@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, evenly_spaced
 from ..models import MODELS, Featuriser, Recipe
 from ..progress import Progress, silent
 from .task import Task
@@ -16,7 +16,7 @@ def gram_sample(task: Task, recipe: Recipe, progress: Progress = silent) -> tupl
     """Some training streams in order of their target, and the kernel between them as cosines."""
     rows = task.split.training
     rows = rows[np.argsort(task.targets[rows], kind="stable")]
-    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_SHOWN)).astype(np.intp)]
+    rows = rows[evenly_spaced(len(rows), _MOST_SHOWN)]
     streams = task.streams.take(rows)
     featuriser = Featuriser(streams, recipe)
     gram = MODELS[recipe.model].basis().learn(featuriser(streams), featuriser.layout, progress)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import backend
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, evenly_spaced
 from ..intervals import points_at
 from ..progress import Progress, silent
 from ..signatures import Signature, Terms, log_signature, prefix_signatures, signature
@@ -79,10 +79,10 @@ def play(
         values, rows = path.values, drawn_rows(path)
         positions = rows.astype(np.float64)
 
-    stops = _spread(len(rows), len(rows) if len(rows) == len(values) else _THINNED_STOPS)
+    stops = evenly_spaced(len(rows), len(rows) if len(rows) == len(values) else _THINNED_STOPS)
     if log and depth > 2:
         affordable = _LOG_PREFIX_WORK // (len(values) * term_count(len(path.channels), depth))
-        stops = _spread(len(rows), min(max(affordable, 8), 120))
+        stops = evenly_spaced(len(rows), min(max(affordable, 8), 120))
         columns = [terms.position(*term.word) for term in followed]
         prefixes = (backend.signatures(values[: row + 1], depth, log=True) for row in rows[stops])
         running = np.array([prefix[columns] for prefix in prefixes])
@@ -116,10 +116,6 @@ def largest_terms(terms: Terms, most: int) -> list[Term]:
         largest = np.argsort(-np.abs(level), kind="stable")[:share]
         chosen, start = np.append(chosen, start + np.sort(largest)), start + len(level)
     return [Term(words[position], terms.log) for position in chosen]
-
-
-def _spread(frames: int, most: int) -> Indices:
-    return np.unique(np.linspace(0, frames - 1, most).round().astype(np.intp))
 
 
 def _followed(terms: Terms, include: Term | None) -> list[Term]:

@@ -93,9 +93,8 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
     if isinstance(streams, Dataset):
         streams = streams.streams
     if isinstance(streams, Batches):
-        return (
-            streams if channels in (None, streams.channels) else _in_order(streams.groups, channels)
-        )
+        is_in_order = channels in (None, streams.channels)
+        return streams if is_in_order else _in_order(streams.groups, channels)
     if isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
         groups = _from_array(as_numbers(streams))
     elif isinstance(streams, Iterable) and not isinstance(streams, str | dict):

@@ -81,7 +81,7 @@ class Summary(NamedTuple):
     terms: Floats
     """Each stream's signature with a basepoint, the constant first."""
     inner_products: Floats
-    """Of the raw samples: each stream against those of the first set."""
+    """Of the raw samples: each stream against those of the first set, if there is a second."""
     example: Stream
     """The first stream of the last set."""
 
@@ -89,14 +89,15 @@ class Summary(NamedTuple):
 def summarise(sets: list[Readings], depth: int, progress: Progress = silent) -> Summary:
     """What the models need of sets of one length, in one pass, since noise is slow to draw."""
     changes, last = np.vstack([readings.changes for readings in sets]), sets[-1]
+    compared = STREAMS if len(sets) > 1 else 0
     if not last.noise:
         return Summary(
             terms_of(changes, last.rows, depth),
-            raw_inner_products(changes, changes[:STREAMS], last.rows),
+            raw_inner_products(changes, changes[:compared], last.rows),
             last.first_stream(values_at(last.changes[0], np.arange(last.rows))),
         )
     count, channels = changes.shape
-    terms, inner = np.zeros((count, term_count(channels, depth))), np.zeros((count, STREAMS))
+    terms, inner = np.zeros((count, term_count(channels, depth))), np.zeros((count, compared))
     ends, example = np.zeros((count, 1, channels)), []
     for n, blocks in enumerate(zip(*(readings.blocks() for readings in sets), strict=True)):
         progress(n * _BLOCK_ROWS / last.rows, "Reading noisy streams")
@@ -104,7 +105,7 @@ def summarise(sets: list[Readings], depth: int, progress: Progress = silent) -> 
         piece = backend.quick_signatures(np.concatenate([ends, block], axis=1), depth)
         terms, ends = chen_product(terms, piece, channels, depth), block[:, -1:]
         flat = block.reshape(count, -1)
-        inner += flat @ flat[:STREAMS].T
+        inner += flat @ flat[:compared].T
         example.append(block[-STREAMS].copy())
     return Summary(np.insert(terms, 0, 1, axis=1), inner, last.first_stream(np.vstack(example)))
 

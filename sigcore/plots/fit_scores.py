@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, evenly_spaced
 from ..evaluation.scores import Score, roc_curve
 from ..evaluation.task import Task
 from .paths import line
@@ -18,7 +18,7 @@ SHADES = [[0, "rgba(74, 118, 224, 0.04)"], [1, "rgba(74, 118, 224, 0.8)"]]
 
 def thinned(count: int) -> Indices:
     """Evenly spaced positions, few enough to draw at once."""
-    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).astype(np.intp)
+    return evenly_spaced(count, _MOST_POINTS)
 
 
 def translucent(shade: str) -> str:

@@ -57,7 +57,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--seed", type=int)
-    jobs, seed = vars(parser.parse_args()).values()
+    args = parser.parse_args()
+    jobs, seed = args.jobs, args.seed
     cases = product(STREAMS, SHAPES) if seed is None else islice(random_cases(seed), 30)
     print(f"{'streams × rows × channels, depth':<46}{'peer ms':>9}{'our ms':>9}{'faster':>8}")
     ratios = [

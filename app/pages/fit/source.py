@@ -76,11 +76,6 @@ def _upload(row: DeltaGenerator) -> Source | None:
     # Once there is a file, the panel is one line, and fits in the row.
     with row.container(gap=None, width="content") if upload.latest else st.container():
         data = upload_panel()
-    if upload.latest is None:
-        st.caption(
-            "Usually a row is one sample: an id, a time, the channels, and the target to predict. "
-            "Gaps and uneven times are fine. Your data stays on the machine that runs sigcore."
-        )
     if data is None or (request := upload.loaded) is None:
         return None
     names = [name for name, _ in request.files]
