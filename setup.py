@@ -20,7 +20,7 @@ FOLDERS = {"sigcore": "sigcore", "sigcore_app": "app", "sigcore_assets": "assets
 class BuildBackend(build_ext):
     def run(self) -> None:
         root = Path(__file__).parent if self.editable_mode else Path(self.build_lib)
-        target = root / "sigcore" / "_vendor"
+        target = root / "sigcore_iisignature"
         shutil.rmtree(target, ignore_errors=True)
         install = [sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-deps"]
         subprocess.run([*install, "--no-compile", "--target", str(target), BACKEND], check=True)
@@ -43,6 +43,6 @@ setup(
         ),
     ],
     # Declaring an extension makes setuptools run the step and tag the wheel for this platform.
-    ext_modules=[Extension("sigcore._vendor.iisignature", sources=[])],
+    ext_modules=[Extension("sigcore_iisignature.iisignature", sources=[])],
     cmdclass={"build_ext": BuildBackend},
 )

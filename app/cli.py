@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from sigcore.errors import OUT_OF_MEMORY, InputError
+from sigcore.base.errors import OUT_OF_MEMORY, InputError
 
 COMMANDS = {
     "app": "open the app in a browser (the default)",

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 
 
 def plain(message: str) -> str:

@@ -17,8 +17,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from sigcore.errors import OUT_OF_MEMORY, InputError
-from sigcore.progress import Progress
+from sigcore.base.errors import OUT_OF_MEMORY, InputError
+from sigcore.base.progress import Progress
 
 if sys.platform == "win32":
     _PROCESSES = multiprocessing.get_context("spawn")

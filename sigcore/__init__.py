@@ -22,14 +22,21 @@ from .augment.resets import (
     undo_measurement_loop,
 )
 from .augment.table import AUGMENTATIONS
-from .dataset import Dataset
-from .errors import InputError, LimitError
+from .base.counting import term_count
+from .base.errors import InputError, LimitError
 from .exploring.inversion import recover_path
-from .intervals import between
-from .kernels import gram_matrix, signature_kernel
-from .signatures import LogSignature, Signature, log_signature, prefix_signatures, signature
-from .stream import Stream, from_increments, increments, stream_norm
-from .words import shuffle_product, term_count
+from .signatures.kernels import gram_matrix, signature_kernel
+from .signatures.signature import (
+    LogSignature,
+    Signature,
+    log_signature,
+    prefix_signatures,
+    signature,
+)
+from .signatures.words import shuffle_product
+from .streams.dataset import Dataset
+from .streams.intervals import between
+from .streams.stream import Stream, from_increments, increments, stream_norm
 
 # These are slow to import, mostly for scikit-learn and SciPy, so they load on first use.
 _LAZY = {

@@ -7,9 +7,9 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from .dataset import Dataset
-from .errors import InputError
-from .stream import Stream
+from .base.errors import InputError
+from .streams.dataset import Dataset
+from .streams.stream import Stream
 
 STOCK_WINDOW, STOCK_HORIZON = 20, 5
 

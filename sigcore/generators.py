@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
-from .dataset import Dataset
+from .base.arrays import Floats
 from .limits import MAX_ROWS, check_shape, whole_number
-from .stream import Stream
+from .streams.dataset import Dataset
+from .streams.stream import Stream
 
 
 def signed_area(count: int = 300, rows: int = 30, seed: int = 0) -> Dataset:

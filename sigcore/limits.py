@@ -2,8 +2,8 @@
 
 from numbers import Integral
 
-from .errors import InputError, LimitError
-from .words import term_count
+from .base.counting import term_count
+from .base.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 250_000_000
 MAX_FILE_CELLS = 100_000_000

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 from sigcore.limits import whole_number
 
 from .. import launch

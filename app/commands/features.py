@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 from sigcore import AUGMENTATIONS
-from sigcore.errors import InputError
-from sigcore.export import to_csv
+from sigcore.base.errors import InputError
 from sigcore.features import feature_matrix
-from sigcore.tables import feature_table
+from sigcore.output.export import to_csv
+from sigcore.output.tables import feature_table
 
 from .files import add_file_arguments, read_files, report
 

@@ -7,7 +7,7 @@ from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 from sigcore.reading import CHOICES, AmbiguityError, Options, Reading, read_like, read_streams
 
 _COLUMNS = {

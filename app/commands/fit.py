@@ -8,12 +8,12 @@ from typing import Any
 import orjson
 import pandas as pd
 
+from sigcore.base.progress import silent
 from sigcore.evaluation import Evaluation, evaluate
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.task import KINDS
-from sigcore.export import to_csv
 from sigcore.models import MODELS
-from sigcore.progress import silent
+from sigcore.output.export import to_csv
 
 from .files import add_file_arguments, read_files, read_new_file, report
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sigcore.arrays import Floats
+from sigcore.base.arrays import Floats
 from sigcore.plots.style import MUTED
 
 from .mount import mount

@@ -1,6 +1,6 @@
 """A small square matrix as coloured cells. It paints far sooner than a Plotly heat map."""
 
-from sigcore.arrays import Floats
+from sigcore.base.arrays import Floats
 
 from .mount import mount
 

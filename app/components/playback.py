@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from sigcore import Stream
-from sigcore.arrays import Floats, Indices
+from sigcore.base.arrays import Floats, Indices
 from sigcore.exploring.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
 from sigcore.exploring.playback import Playback
 from sigcore.exploring.term import Term
 from sigcore.exploring.thinning import MOST_DRAWN, drawn_rows
 from sigcore.plots.style import ACCENT, MUTED, colour
-from sigcore.stream import RowKind
+from sigcore.streams.stream import RowKind
 
 from ..state import remember
 from .mount import mount

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from sigcore import Dataset
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 from sigcore.limits import MAX_FILE_BYTES
 from sigcore.reading import AmbiguityError, Reading, preview, typed_file
 from sigcore.reading.options import counted

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 from sigcore.reading import Reading, preview
 
 from .. import state

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sigcore.errors import InputError
+from sigcore.base.errors import InputError
 from sigcore.reading import Reading, read_streams
 
 from .. import launch, state

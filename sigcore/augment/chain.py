@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..errors import InputError
-from ..stream import Stream, StreamLike, as_stream
+from ..base.errors import InputError
+from ..streams.stream import Stream, StreamLike, as_stream
 from .table import AUGMENTATIONS, Augmentation, Value
 
 Transform: TypeAlias = Callable[[Stream], Stream]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..stream import Stream, StreamLike, as_numbers, as_stream, channel_names, increments
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..streams.stream import Stream, StreamLike, as_numbers, as_stream, channel_names, increments
 from .editing import with_channels, with_values
 
 NAMED_MAPS: dict[str, Callable[[Floats], Floats]] = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Indices
-from ..errors import InputError
+from ..base.arrays import Flags, Floats, Indices
+from ..base.errors import InputError
 from ..limits import check_shape
-from ..stream import RowKind, Stream
+from ..streams.stream import RowKind, Stream
 
 
 def check_growth(stream: Stream, rows: int, channels: int) -> None:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..gaps import nearest_measured
-from ..intervals import points_at
 from ..limits import MAX_SPLINE_PIECES, whole_number
-from ..stream import RowKind, Stream, StreamLike, as_stream
+from ..streams.gaps import nearest_measured
+from ..streams.intervals import points_at
+from ..streams.stream import RowKind, Stream, StreamLike, as_stream
 from .editing import check_growth, with_rows, with_values
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..limits import MAX_DELAY, whole_number
-from ..stream import RowKind, Stream, StreamLike, as_stream
+from ..streams.stream import RowKind, Stream, StreamLike, as_stream
 from .editing import check_growth, distinct, with_rows
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..errors import InputError
-from ..stream import Stream, StreamLike, as_stream
+from ..base.errors import InputError
+from ..streams.stream import Stream, StreamLike, as_stream
 from .editing import with_channels, with_reset_rows
 
 # How many rows the measurement loop adds before and after the stream.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags
-from ..stream import RowKind, Stream, increments
+from ..base.arrays import Flags
+from ..streams.stream import RowKind, Stream, increments
 from .chain import Step
 from .editing import distinct
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from inspect import signature
 from typing import TypeAlias
 
-from ..stream import Stream
+from ..streams.stream import Stream
 from . import channels, interpolation, resets
 from .lead_lag import lead_lag
 

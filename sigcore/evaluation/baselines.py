@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent
 from ..features import Batches
-from ..intervals import points_at, row_position
 from ..models import fit_head
-from ..progress import Progress, silent
-from ..stream import Stream
+from ..streams.intervals import points_at, row_position
+from ..streams.stream import Stream
 from .scores import Score, score
 from .task import Task
 

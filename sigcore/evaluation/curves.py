@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.progress import Progress, silent, stretch
 from ..limits import deepest
 from ..models import Recipe
-from ..progress import Progress, silent, stretch
 from .fitting import Fit, Wishes, held_out_outputs
 from .scores import Score, score
 from .task import Task

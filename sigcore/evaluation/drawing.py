@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
 from ..augment.channels import rescale, time_by_length
-from ..intervals import points_at, row_position
-from ..stream import Stream, StreamLike
+from ..base.arrays import Floats, Indices
+from ..streams.intervals import points_at, row_position
+from ..streams.stream import Stream, StreamLike
 from .fitting import outputs_of
 from .result import Evaluation
 from .space import Space

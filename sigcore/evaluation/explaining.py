@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent
 from ..features import Column, Layout
 from ..models import Head
-from ..progress import Progress, silent
-from ..words import term_name
+from ..signatures.words import term_name
 from .fitting import Estimator, Fit
 from .splits import FOLDS
 from .task import Task

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent, stretch
 from ..features import Streams
 from ..models import SignatureClassifier, SignatureRegressor
-from ..progress import Progress, silent, stretch
 from .task import Task
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices, evenly_spaced
+from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.progress import Progress, silent
 from ..models import MODELS, Featuriser, Recipe
-from ..progress import Progress, silent
 from .task import Task
 
 KERNELS = [name for name in MODELS if name.endswith("-kernel")]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
 
 _MOST_CALIBRATING = 500
 # The share of ordinary streams that stay under the threshold.

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
 from ..augment.chain import Chain
-from ..dataset import Dataset
-from ..errors import InputError
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.progress import Progress, silent, stretch
 from ..features import Streams, as_batches, feature_layout, feature_matrix
 from ..limits import deepest
 from ..models import Recipe
-from ..progress import Progress, silent, stretch
-from ..tables import feature_table
+from ..output.tables import feature_table
+from ..streams.dataset import Dataset
 from .baselines import baseline_scores
 from .curves import shuffled_score
 from .explaining import important_terms

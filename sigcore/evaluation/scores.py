@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import stdtrit
 
-from ..arrays import Flags, Floats, Indices
+from ..base.arrays import Flags, Floats, Indices
 from .task import Task
 
 

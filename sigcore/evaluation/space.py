@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Indices
 from ..augment.chain import Chain
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent
 from ..features import Streams, feature_layout
 from ..limits import deepest
 from ..models import Featuriser, Recipe
 from ..models.scaling import Scaler
-from ..progress import Progress, silent
 from .novelty import Neighbourhood
 from .task import Task
 

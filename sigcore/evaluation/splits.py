@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Indices
-from ..errors import InputError
+from ..base.arrays import Flags, Indices
+from ..base.errors import InputError
 
 FOLDS = 5
 # With more streams than this, one held-out quarter gives a narrow enough interval.

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Indices
-from ..dataset import Dataset
-from ..errors import InputError, LimitError
+from ..base.arrays import Floats, Indices
+from ..base.errors import InputError, LimitError
 from ..features import Batches, as_batches
-from ..gaps import fill_gaps
 from ..limits import MAX_CLASSES, whole_number
-from ..stream import Stream
+from ..streams.dataset import Dataset
+from ..streams.gaps import fill_gaps
+from ..streams.stream import Stream
 from .splits import Split, split_streams
 
 Kind = Literal["classes", "quantity"]

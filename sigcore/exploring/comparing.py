@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
 from ..augment.editing import with_values
-from ..errors import InputError
-from ..progress import Progress, silent
-from ..signatures import Terms, log_signature, signature
-from ..stream import Stream, increments
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..signatures.signature import Terms, log_signature, signature
+from ..streams.stream import Stream, increments
 
 
 def reverse(stream: Stream) -> Stream:

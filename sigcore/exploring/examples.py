@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..stream import Stream
+from ..base.arrays import Floats
+from ..streams.stream import Stream
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Flags, Floats
-from ..stream import RowKind, Stream
+from ..base.arrays import Flags, Floats
+from ..streams.stream import RowKind, Stream
 from .term import Term
 
 

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .. import backend
-from ..arrays import Floats
 from ..augment.channels import add_time, rescale
 from ..augment.editing import with_values
-from ..errors import InputError, LimitError
-from ..intervals import points_at
+from ..base.arrays import Floats
+from ..base.counting import level_sizes, term_count
+from ..base.errors import InputError, LimitError
+from ..base.progress import Progress, silent
 from ..limits import MAX_RECOVERED_TERMS
-from ..progress import Progress, silent
-from ..signatures import Terms, log_signature
-from ..stream import Stream, StreamLike, as_stream, from_increments
-from ..words import Word, level_sizes, term_count, word_index, words
+from ..signatures import backend
+from ..signatures.signature import Terms, log_signature
+from ..signatures.words import Word, word_index, words
+from ..streams.intervals import points_at
+from ..streams.stream import Stream, StreamLike, as_stream, from_increments
 from .geometry import same_scale_suits
 
 _FEWEST_STEPS = 32

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import backend
-from ..arrays import Floats, Indices, evenly_spaced
-from ..intervals import points_at
-from ..progress import Progress, silent
-from ..signatures import Signature, Terms, log_signature, prefix_signatures, signature
-from ..stream import Stream
-from ..words import term_count, word_index
+from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.counting import term_count
+from ..base.progress import Progress, silent
+from ..signatures import backend
+from ..signatures.signature import Signature, Terms, log_signature, prefix_signatures, signature
+from ..signatures.words import word_index
+from ..streams.intervals import points_at
+from ..streams.stream import Stream
 from .term import Term
 from .thinning import drawn_rows
 

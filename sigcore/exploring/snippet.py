@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..augment.chain import Step
-from ..signatures import Terms
-from ..stream import Stream
+from ..signatures.signature import Terms
+from ..streams.stream import Stream
 
 _MOST_CELLS_INLINE = 1_000
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import InputError
-from ..words import Word, bracket_halves, is_lyndon, term_name
+from ..base.errors import InputError
+from ..signatures.words import Word, bracket_halves, is_lyndon, term_name
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Indices
-from ..stream import RowKind, Stream
+from ..base.arrays import Indices
+from ..streams.stream import RowKind, Stream
 
 MOST_DRAWN = 1_000
 _CHANNELS_FOLLOWED = 4

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Indices
-from ..dataset import Dataset
-from ..errors import InputError
-from ..gaps import fill_gaps
+from ..base.arrays import Floats, Indices
+from ..base.errors import InputError
 from ..limits import check_shape
-from ..stream import Stream, StreamLike, as_numbers, as_stream, channel_names
+from ..streams.dataset import Dataset
+from ..streams.gaps import fill_gaps
+from ..streams.stream import Stream, StreamLike, as_numbers, as_stream, channel_names
 from .rests import without_rests
 
 _SHAPES = (

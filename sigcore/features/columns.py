@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Indices
-from ..words import Word, level_sizes, term_count, term_name, words
+from ..base.arrays import Indices
+from ..base.counting import level_sizes, term_count
+from ..signatures.words import Word, term_name, words
 
 
 class Column(NamedTuple):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats
 from ..augment.chain import Step, Transform, apply_chain
-from ..stream import Stream
+from ..base.arrays import Floats
+from ..streams.stream import Stream
 
 # Each cell that these give is a cell of the stream, one of its times, a 0 or a 1.
 _COPYING = {"time", "basepoint", "lead-lag", "invisibility-reset", "rectilinear"}

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats
 from ..augment.chain import Chain, Step, Transform, apply_chain, as_transforms
 from ..augment.resets import add_basepoint
-from ..intervals import between
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent
 from ..limits import MAX_WINDOWS, check_bytes, check_terms, whole_number
-from ..progress import Progress, silent
-from ..stream import Stream
+from ..streams.intervals import between
+from ..streams.stream import Stream
 from .batches import Batches, Group, Streams, as_batches, part
 from .columns import Layout
 from .copying import augment_batch

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .. import backend
-from ..algebra import chen_product
-from ..arrays import Flags, Floats
-from ..words import term_count
+from ..base.arrays import Flags, Floats
+from ..base.counting import term_count
+from ..signatures import backend
+from ..signatures.algebra import chen_product
 from .rests import probe
 
 # Work is counted in rows × terms, each about a nanosecond. A step costs this many terms more.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices
-from ..stream import Stream
+from ..base.arrays import Floats, Indices
+from ..streams.stream import Stream
 
 _PROBED_PATHS = 4
 # A batch is step-like if its rows outnumber its changes by this much.

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats
 from ..augment.chain import Chain
+from ..base.arrays import Floats
 from .batches import Streams, as_batches
 from .matrix import feature_layout, feature_matrix
 

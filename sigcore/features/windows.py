@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .. import backend
-from ..algebra import chen_product
-from ..arrays import Floats
-from ..intervals import points_at, row_position
+from ..base.arrays import Floats
+from ..signatures import backend
+from ..signatures.algebra import chen_product
+from ..streams.intervals import points_at, row_position
 from .columns import Layout
 from .merging import merged_signatures
 

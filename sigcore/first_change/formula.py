@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
 from ..exploring.term import Term
 from ..models.solvers import least_squares
-from ..words import words
+from ..signatures.words import words
 from .task import answers, terms_of
 
 SYMBOLS = ("", *(Term(word).symbol for word in words(2, 2)))

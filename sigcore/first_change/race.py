@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent
 from ..models.solvers import kernel_ridge
-from ..progress import Progress, silent
 from .task import RULE, answers, polynomial_count, random_changes, terms_of
 
 SIGNATURES = "Signatures"

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import backend
-from ..algebra import chen_product
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
+from ..base.counting import term_count
+from ..base.progress import Progress, silent
 from ..exploring.thinning import drawn_rows
-from ..intervals import points_at
-from ..progress import Progress, silent
-from ..stream import Stream
-from ..words import Word, term_count, word_index
+from ..signatures import backend
+from ..signatures.algebra import chen_product
+from ..signatures.words import Word, word_index
+from ..streams.intervals import points_at
+from ..streams.stream import Stream
 from .race import RAW_KERNELS, SIGNATURES, fit_scores, raw_inner_products
 from .task import channels_of, random_orders, terms_of, values_at
 

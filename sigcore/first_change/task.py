@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from .. import backend
-from ..arrays import Floats, Indices
 from ..augment.resets import add_basepoint
+from ..base.arrays import Floats, Indices
 from ..limits import MAX_CHANNELS, MAX_ROWS, check_shape, whole_number
-from ..stream import Stream
+from ..signatures import backend
+from ..streams.stream import Stream
 
 CHANNELS = ("hr", "temp")
 RULE = np.array([0.0, 1, -1, 0, 1, -1, 0])

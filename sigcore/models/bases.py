@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from ..arrays import Floats
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent
 from ..features import Layout
-from ..kernels import gram_matrix
-from ..progress import Progress, silent
-from ..stream import Stream
+from ..signatures.kernels import gram_matrix
+from ..streams.stream import Stream
 from .scaling import Scaler
 
 # With more training streams than this, the Gaussian kernel is read at this many of them.

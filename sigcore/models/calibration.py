@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 _MOST_ROWS = 2_000
 _NEWTON_STEPS = 10

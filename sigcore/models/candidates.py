@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..augment.chain import as_transforms
-from ..errors import LimitError
+from ..base.errors import LimitError
 from ..features import Batches
 from ..features.matrix import plan
 from ..limits import MAX_DELAY

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats
 from ..augment.chain import Chain
-from ..dataset import Dataset
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent
 from ..features import Streams, as_batches
-from ..progress import Progress, silent
+from ..streams.dataset import Dataset
 from .search import Problem, fit_best, leaderboard
 from .targets import as_classes, as_quantity
 

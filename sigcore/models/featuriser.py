@@ -4,14 +4,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Flags, Floats
 from ..augment.chain import Step, as_transforms
-from ..errors import InputError
+from ..base.arrays import Flags, Floats
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
 from ..features import Batches, Streams, as_batches, feature_layout, feature_matrix
 from ..features.matrix import paths
 from ..limits import MAX_ROWS
-from ..progress import Progress, silent
-from ..stream import Stream
+from ..streams.stream import Stream
 from .recipe import Recipe
 from .table import find_model
 

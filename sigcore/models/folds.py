@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Indices
-from ..errors import InputError
+from ..base.arrays import Indices
+from ..base.errors import InputError
 from ..limits import MAX_ROWS, whole_number
 
 # The training rows and the held-out rows of each fold.

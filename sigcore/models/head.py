@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import softmax
 
-from ..arrays import Floats
-from ..errors import InputError, LimitError
+from ..base.arrays import Floats
+from ..base.errors import InputError, LimitError
+from ..base.progress import Progress, silent
 from ..features import Layout
 from ..limits import MAX_SOLVED, check_bytes
-from ..progress import Progress, silent
 from .bases import LANDMARKS, GaussianKernel, Terms
 from .calibration import calibrate
 from .folds import dependent_folds, even_folds

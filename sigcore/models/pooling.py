@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..algebra import chen_product
-from ..arrays import Floats
-from ..errors import InputError
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
 from ..features import Layout
-from ..progress import Progress, silent
+from ..signatures.algebra import chen_product
 from .bases import Terms
 from .scaling import Scaler
 

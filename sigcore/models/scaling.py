@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from ..features import Layout
 
 # A column that varies by less than this share of its size varies by rounding alone.

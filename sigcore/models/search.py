@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.progress import Progress, stretch
 from ..features import Batches, Layout
-from ..progress import Progress, stretch
 from .candidates import candidates
 from .featuriser import Features, Featuriser
 from .folds import dependent_folds

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, lasso_path
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 # Singular values below this share of the largest are rounding: signature terms obey exact
 # linear identities, and following those directions would only magnify noise.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
+from ..base.arrays import Floats
+from ..base.errors import InputError
 from . import bases, pooling, solvers
 
 _RIDGE_PENALTIES = tuple(np.logspace(-5, 3, 25).tolist())

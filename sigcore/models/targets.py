@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, Indices
-from ..errors import InputError, LimitError
+from ..base.arrays import Floats, Indices
+from ..base.errors import InputError, LimitError
 from ..limits import MAX_CLASSES
 
 _LEAST_STREAMS = 4

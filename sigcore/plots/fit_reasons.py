@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
 from ..evaluation.drawing import Recognition
 from ..evaluation.explaining import Contributions
 from ..evaluation.scores import shown

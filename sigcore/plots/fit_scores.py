@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Indices, evenly_spaced
+from ..base.arrays import Floats, Indices, evenly_spaced
 from ..evaluation.scores import Score, roc_curve
 from ..evaluation.task import Task
 from .paths import line

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats
-from ..errors import InputError
+from ..base.arrays import Flags, Floats
+from ..base.errors import InputError
 from ..exploring.geometry import carried_cells, reset_steps, same_scale_suits
 from ..exploring.thinning import drawn_rows
-from ..stream import RowKind, Stream, StreamLike, as_stream
+from ..streams.stream import RowKind, Stream, StreamLike, as_stream
 from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
 _MOST_MARKED = 200

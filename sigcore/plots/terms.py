@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..exploring.geometry import geometry_of, outline, winding_numbers
 from ..exploring.playback import largest_terms, play, value_of
 from ..exploring.term import Term
-from ..signatures import Signature, Terms
-from ..stream import StreamLike, as_stream, increments
-from ..words import Word, is_lyndon
+from ..signatures.signature import Signature, Terms
+from ..signatures.words import Word, is_lyndon
+from ..streams.stream import StreamLike, as_stream, increments
 from .paths import line, path_figure
 from .style import (
     ACCENT,

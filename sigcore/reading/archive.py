@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Indices
-from ..errors import InputError
-from ..stream import channel_names
+from ..base.arrays import Indices
+from ..base.errors import InputError
+from ..streams.stream import channel_names
 
 
 def ts_columns(stem: str, text: str) -> tuple[dict[str, pa.Array], Indices]:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..limits import check_cells
 from .options import AmbiguityError, Options
 from .table import matches

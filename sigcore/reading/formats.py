@@ -17,9 +17,9 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..limits import MAX_FILE_BYTES, check_cells, check_file_size, check_shape
-from ..stream import channel_names
+from ..streams.stream import channel_names
 from .archive import ts_columns
 from .delimited import as_columns, split_text
 from .grid import table_from_grid

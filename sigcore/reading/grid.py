@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Flags, Indices
-from ..errors import InputError
+from ..base.arrays import Flags, Indices
+from ..base.errors import InputError
 from .names import role_by_name, unique_names
 from .options import Options, counted, quoted
 from .spelling import CLOCK, DATE, GAPS, NUMBER

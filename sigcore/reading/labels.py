@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Indices
+from ..base.arrays import Flags, Indices
 from .names import words
 from .numbers import read_targets
 from .table import Column, Table, is_empty

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from .options import AmbiguityError
 from .spelling import NO, NUMBER_WITH, SPACERS, UNITS, YES, only_mark
 from .table import Table, flags, matches

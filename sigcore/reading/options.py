@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 CHOICES = {
     "layout": ("long", "wide"),

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset
-from ..errors import InputError
+from ..base.errors import InputError
+from ..streams.dataset import Dataset
 from .labels import read_ids, stream_split, stream_targets
 from .names import is_named
 from .options import counted, quoted

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .identity import guess_ids, guess_times, rises_in_streams
 from .labels import SIDES, changing_streams
 from .layout import is_archive, is_wide, looks_like_labels

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Indices
+from ..base.arrays import Floats, Indices
 from ..limits import check_cells, check_shape
 from .labels import first_rows
 from .names import is_named

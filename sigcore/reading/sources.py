@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..limits import MAX_FILE_BYTES, check_file_size
 from .formats import read_file, read_frame
 from .names import unique_names, words

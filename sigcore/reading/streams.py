@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Indices
-from ..dataset import Dataset
-from ..errors import InputError
-from ..gaps import fill_gaps
+from ..base.arrays import Indices
+from ..base.errors import InputError
 from ..limits import MAX_STREAMS, whole_number
-from ..stream import Stream, channel_names
+from ..streams.dataset import Dataset
+from ..streams.gaps import fill_gaps
+from ..streams.stream import Stream, channel_names
 from .labels import read_ids, stream_split, stream_targets
 from .options import Options, counted, quoted
 from .outcomes import join_outcomes, without_outcome

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Indices
-from ..errors import InputError
+from ..base.arrays import Flags, Indices
+from ..base.errors import InputError
 from .options import Options, quoted
 from .spelling import CLOCK, DATE, GAPS, NUMBER, only_mark
 

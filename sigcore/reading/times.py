@@ -14,8 +14,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
-from ..arrays import Indices
-from ..errors import InputError
+from ..base.arrays import Indices
+from ..base.errors import InputError
 from .names import words
 from .numbers import read_numbers
 from .options import AmbiguityError, quoted

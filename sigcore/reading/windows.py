@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..dataset import Dataset
-from ..errors import InputError
-from ..gaps import fill_gaps
+from ..base.errors import InputError
 from ..limits import MAX_ROWS, MAX_STREAMS, check_bytes, whole_number
-from ..stream import Stream
+from ..streams.dataset import Dataset
+from ..streams.gaps import fill_gaps
+from ..streams.stream import Stream
 from .labels import read_split
 from .numbers import read_targets
 from .options import counted

@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_val_predict
 from threadpoolctl import threadpool_limits
 
 import sigcore as sc
-from sigcore.intervals import points_at
+from sigcore.streams.intervals import points_at
 
 FILES = {
     "basic_motions": {},

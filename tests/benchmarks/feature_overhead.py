@@ -9,7 +9,7 @@ import numpy as np
 from timing import race
 
 import sigcore as sc
-from sigcore.backend import iisignature
+from sigcore.signatures.backend import iisignature
 
 CHAIN = ("time", "basepoint", "lead-lag")
 

@@ -14,8 +14,8 @@ import pandas as pd
 from timing import race, walks
 
 import sigcore as sc
-from sigcore.backend import iisignature
-from sigcore.export import to_csv
+from sigcore.output.export import to_csv
+from sigcore.signatures.backend import iisignature
 
 
 def report(name, ours, plain=None):

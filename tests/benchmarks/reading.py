@@ -16,8 +16,8 @@ import pandas as pd
 from timing import race
 
 import sigcore as sc
-from sigcore.export import to_csv
 from sigcore.limits import MAX_FILE_BYTES
+from sigcore.output.export import to_csv
 
 # Linux keeps a process's peak in VmHWM; ru_maxrss would include that of its parent.
 PEAK = """

@@ -18,8 +18,8 @@ from sigcore.exploring.playback import play
 from sigcore.exploring.snippet import signature_snippet
 from sigcore.exploring.term import Term
 from sigcore.exploring.thinning import drawn_rows
-from sigcore.export import to_csv
-from sigcore.tables import search_terms, stream_table, terms_table
+from sigcore.output.export import to_csv
+from sigcore.output.tables import search_terms, stream_table, terms_table
 
 LOOP = EXAMPLES["loop"].stream
 AREA = Term((1, 2), log=True)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sigcore import gallery
-from sigcore.export import to_csv
+from sigcore.output.export import to_csv
 
 
 @pytest.mark.parametrize(

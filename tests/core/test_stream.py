@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sigcore as sc
-from sigcore.gaps import fill_gaps
+from sigcore.streams.gaps import fill_gaps
 
 nan = np.nan
 

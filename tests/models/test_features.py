@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 import sigcore as sc
-from sigcore import backend
 from sigcore.features import (
     Layout,
     as_batches,
@@ -23,7 +22,8 @@ from sigcore.features import (
     rests,
     windows,
 )
-from sigcore.words import words
+from sigcore.signatures import backend
+from sigcore.signatures.words import words
 
 CHAINS = [
     "",

@@ -7,8 +7,8 @@ from oracle import exact_signature
 from pytest import approx
 
 import sigcore as sc
-from sigcore import studies
 from sigcore.exploring.examples import EXAMPLES
+from sigcore.teaching import experiments
 from sigcore_app.pages.learn.lesson import find, text_of
 
 
@@ -34,9 +34,9 @@ def same_signatures(app):
 
 
 def test_monomials():
-    clean = [studies.fit_polynomials(n, noisy=False).miss_anywhere for n in (1, 3, 7, 11)]
+    clean = [experiments.fit_polynomials(n, noisy=False).miss_anywhere for n in (1, 3, 7, 11)]
     assert clean == sorted(clean, reverse=True) and clean[-1] < 1e-4
-    low, exact = studies.fit_polynomials(3), studies.fit_polynomials(11)
+    low, exact = experiments.fit_polynomials(3), experiments.fit_polynomials(11)
     assert exact.miss_at_points < 1e-6 and exact.miss_anywhere > 10 * low.miss_anywhere
     assert text_of("monomials").answer == "Much worse"
     for cure in ("svd", "ridge", "lasso"):
@@ -137,8 +137,8 @@ def test_algebra():
 
 
 def test_regression():
-    study = studies.depth_study()
-    usual = [study[depth, 1].error for depth in studies.DEPTHS]
+    study = experiments.depth_study()
+    usual = [study[depth, 1].error for depth in experiments.DEPTHS]
     assert usual == sorted(usual, reverse=True) and usual[-1] < usual[0] / 3
     assert study[6, 4].error > 10 * study[2, 4].error
     assert text_of("regression").answer == "Depth 2"
@@ -150,8 +150,8 @@ def test_kernels():
     shallow, deep = lesson("kernels"), lesson("kernels", depth="8")
     assert metrics(shallow) == [256, 7, 0] and metrics(deep)[:2] == [256, 511]
     assert text_of("kernels").answer == "As many as before"
-    study = studies.kernel_study()
-    fit, walks = study.fit(8, None), studies.signed_area(len(study.areas), rows=10).streams
+    study = experiments.kernel_study()
+    fit, walks = study.fit(8, None), experiments.signed_area(len(study.areas), rows=10).streams
     train = [walks[n] for n in np.argsort(study.areas[:8])]
     kernels = [sc.signature_kernel(walk, walks[-1], depth=14) for walk in train]
     assert fit.intercept + fit.weights @ kernels == approx(fit.predictions.predicted[-1], abs=1e-6)

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from sigcore.exploring.snippet import signature_snippet
-from sigcore.export import to_csv
+from sigcore.output.export import to_csv
+from sigcore.output.tables import stream_table, terms_table
 from sigcore.plots.terms import term_figure
-from sigcore.tables import stream_table, terms_table
 
 from ...components.chart import chart
 from ...controls.download import download

@@ -4,9 +4,9 @@ import streamlit as st
 
 from sigcore.exploring.playback import value_of
 from sigcore.exploring.term import Term
+from sigcore.output.tables import search_terms, terms_table
 from sigcore.plots.terms import bars_figure, decay_figure, matrix_figure
-from sigcore.signatures import Terms
-from sigcore.tables import search_terms, terms_table
+from sigcore.signatures.signature import Terms
 
 from ...components.chart import chart
 from ...controls.tabs import subtabs

@@ -5,7 +5,7 @@ from sigcore.augment.chain import parse_steps
 from sigcore.exploring.comparing import VARIATIONS
 from sigcore.exploring.examples import EXAMPLES
 from sigcore.exploring.term import Term
-from sigcore.words import words
+from sigcore.signatures.words import words
 
 from ... import launch
 from ...controls.chain import Steps, parse_chain, spell_chain

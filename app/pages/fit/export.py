@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sigcore.evaluation.script import evaluation_script
-from sigcore.export import to_csv
+from sigcore.output.export import to_csv
 
 from ...controls.download import download
 from .study import Study

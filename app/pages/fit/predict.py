@@ -7,7 +7,7 @@ import streamlit as st
 from sigcore import Dataset, Stream
 from sigcore.evaluation.drawing import recognise
 from sigcore.evaluation.space import Space
-from sigcore.export import to_csv
+from sigcore.output.export import to_csv
 from sigcore.plots.fit_reasons import drawing_figure
 from sigcore.reading import Reading, read_like, read_streams
 

@@ -7,7 +7,7 @@ from sigcore.exploring.comparing import reverse
 from sigcore.exploring.examples import EXAMPLES
 from sigcore.exploring.playback import play
 from sigcore.exploring.term import Term
-from sigcore.words import words
+from sigcore.signatures.words import words
 
 from ...components.playback import scene_of
 from ...components.sketchpad import Sketchpad

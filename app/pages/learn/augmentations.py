@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
-from sigcore.arrays import Floats
+from sigcore.base.arrays import Floats
 from sigcore.exploring.examples import EXAMPLES
 from sigcore.plots.style import colour
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sigcore import term_count
 from sigcore.plots.style import ACCENT
-from sigcore.studies import KERNEL_DEPTHS, KERNEL_SIZES, KernelStudy, kernel_study
+from sigcore.teaching.experiments import KERNEL_DEPTHS, KERNEL_SIZES, KernelStudy, kernel_study
 
 from ...background import remember_heavy
 from ...components.matrix import matrix_view

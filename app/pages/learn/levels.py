@@ -6,7 +6,7 @@ import sigcore as sc
 from sigcore.exploring.examples import EXAMPLES
 from sigcore.exploring.playback import play
 from sigcore.exploring.term import Term
-from sigcore.words import words
+from sigcore.signatures.words import words
 
 from ...components.playback import scene_of, scrubber, term_list
 from ...components.sketchpad import Sketchpad

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from sigcore.plots.style import ACCENT, MUTED, colour
-from sigcore.studies import GRID, POINTS, fit_polynomials, hidden_curve
+from sigcore.teaching.experiments import GRID, POINTS, fit_polynomials, hidden_curve
 
 from ...components.curves import Curve, curves_view
 from ...readouts import metrics

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from sigcore import Stream
-from sigcore.arrays import Floats
+from sigcore.base.arrays import Floats
 from sigcore.exploring.comparing import compare
 from sigcore.exploring.term import Term
 from sigcore.plots.style import MUTED

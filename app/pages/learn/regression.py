@@ -5,7 +5,7 @@ import streamlit as st
 
 from sigcore import term_count
 from sigcore.plots.style import ACCENT, MUTED, colour
-from sigcore.studies import DEPTHS, SCALES, Predictions, depth_study
+from sigcore.teaching.experiments import DEPTHS, SCALES, Predictions, depth_study
 
 from ...background import remember_heavy
 from ...components.curves import Curve, curves_view

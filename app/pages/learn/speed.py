@@ -6,7 +6,7 @@ import streamlit as st
 
 import sigcore as sc
 from sigcore.exploring.examples import EXAMPLES
-from sigcore.studies import slow_down
+from sigcore.teaching.experiments import slow_down
 
 from ...components.sketchpad import Sketchpad
 from ...readouts import table

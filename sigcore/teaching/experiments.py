@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
-from .features import feature_matrix
-from .generators import running_maximum, signed_area
-from .intervals import points_at
-from .kernels import gram_matrix
-from .models import fit_head, solvers
-from .progress import Progress, silent
-from .stream import Stream
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent
+from ..features import feature_matrix
+from ..generators import running_maximum, signed_area
+from ..models import fit_head, solvers
+from ..signatures.kernels import gram_matrix
+from ..streams.intervals import points_at
+from ..streams.stream import Stream
 
 POINTS = np.linspace(0, 1, 12)
 GRID = np.linspace(0, 1, 221)

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .arrays import Flags
+from ..base.arrays import Flags
 from .stream import Stream
 
 

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base.arrays import Floats
+from ..base.counting import term_count
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..limits import check_bytes, check_terms, whole_number
+from ..streams.intervals import between
+from ..streams.stream import StreamLike, as_stream
 from . import algebra, backend
-from .arrays import Floats
-from .errors import InputError
-from .intervals import between
-from .limits import check_bytes, check_terms, whole_number
-from .progress import Progress, silent
-from .stream import StreamLike, as_stream
-from .words import Word, is_lyndon, term_count, term_names, word_index, words
+from .words import Word, is_lyndon, term_names, word_index, words
 
 Letter = int | str
 

@@ -4,25 +4,22 @@ iisignature crashes on sizes it cannot count and aborts when memory runs out, so
 checked first.
 """
 
-import importlib
 import math
 import mmap
 import platform
 import sys
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
+from sigcore_iisignature import iisignature, iisignature_data
 
+from ..base.arrays import Floats
+from ..base.counting import term_count
+from ..limits import check_bytes, check_shape, check_terms
 from .algebra import finite
-from .arrays import Floats
-from .limits import check_bytes, check_shape, check_terms
-from .words import term_count
 
-# setup.py compiles iisignature into this folder. It must load as a top-level module, because
-# that is where it looks for its own data package.
-sys.path.append(str(Path(__file__).with_name("_vendor")))
-iisignature = importlib.import_module("iisignature")
+# iisignature asks for its table of coefficients by this top-level name.
+sys.modules.setdefault("iisignature_data", iisignature_data)
 
 # The (channels, depth) at which method "C" is 1.2 to 5 times quicker than `sig`. It is exact at
 # these depths; by level 11 it is badly wrong.

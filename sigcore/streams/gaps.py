@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Flags, Floats, Indices
+from ..base.arrays import Flags, Floats, Indices
 
 
 def nearest_measured(measured: Flags) -> tuple[Indices, Indices]:

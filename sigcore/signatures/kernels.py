@@ -11,13 +11,13 @@ from itertools import count
 
 import numpy as np
 
+from ..base.arrays import Floats, Indices
+from ..base.counting import term_count
+from ..base.errors import InputError, LimitError
+from ..base.progress import Progress, silent
+from ..limits import MAX_KERNEL_CELLS, check_bytes, check_terms
+from ..streams.stream import Stream, StreamLike, as_stream, increments
 from . import backend
-from .arrays import Floats, Indices
-from .errors import InputError, LimitError
-from .limits import MAX_KERNEL_CELLS, check_bytes, check_terms
-from .progress import Progress, silent
-from .stream import Stream, StreamLike, as_stream, increments
-from .words import term_count
 
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats
-from .augment.editing import distinct
-from .exploring.term import Term
-from .signatures import Terms
-from .stream import Stream
+from ..augment.editing import distinct
+from ..base.arrays import Floats
+from ..exploring.term import Term
+from ..signatures.signature import Terms
+from ..streams.stream import Stream
 
 
 def stream_table(stream: Stream, *, gaps: bool = False) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, Indices
-from .errors import InputError
+from ..base.arrays import Flags, Floats, Indices
+from ..base.errors import InputError
+from ..limits import check_shape
 from .gaps import fill_gaps
-from .limits import check_shape
 
 
 class RowKind(IntEnum):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Floats
-from .errors import InputError
+from ..base.arrays import Floats
+from ..base.errors import InputError
 from .stream import Stream, StreamLike, as_stream
 
 

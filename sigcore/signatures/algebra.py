@@ -5,9 +5,9 @@ iisignature's own product and scaling round to float32, so they are done here.
 
 import numpy as np
 
-from .arrays import Floats
-from .errors import InputError
-from .words import level_sizes
+from ..base.arrays import Floats
+from ..base.counting import level_sizes
+from ..base.errors import InputError
 
 
 def split_levels(terms: Floats, channels: int, depth: int, *, log: bool = False) -> list[Floats]:

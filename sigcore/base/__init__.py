@@ -1,0 +1,1 @@
+"""What every other part uses: array types, errors and progress reports."""

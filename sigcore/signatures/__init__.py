@@ -1,0 +1,1 @@
+"""Signatures of one stream: their words, algebra and kernels, and the one backend."""

@@ -1,0 +1,1 @@
+"""Streams, and sets of them."""

@@ -1,0 +1,1 @@
+"""What the lessons and the class need, apart from the core."""
