@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import socket
-import sys
 import threading
 import traceback
 import webbrowser
@@ -14,15 +13,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
-from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
-from streamlit.runtime import runtime
 
 from sigcore.limits import MAX_FILE_BYTES
 
 from . import launch, shell, workers
-from .amendments import amending
 from .theme import THEME
 
 LOOPBACK = ["127.0.0.1", "localhost", "::1"]
@@ -41,10 +37,6 @@ CONFIG = {
     # Together these halve the time of a rerun.
     "runner.postScriptGC": False,
     "server.fileWatcherType": "none",
-    # Amendments do the work of the browser's cache of messages, and need to see them whole.
-    "global.minCachedMessageSize": sys.maxsize,
-    # A range slider needs both: a value to say that it is a range, and its setting.
-    "global.disableWidgetStateDuplicationWarning": True,
     **THEME,
 }
 
@@ -69,9 +61,7 @@ def serve(host: str, port: int | None, *, open_browser: bool) -> None:
     if host in LOOPBACK:
         # Otherwise a web page could reach the app by pointing its own name at this machine.
         config["server.allowedHosts"] = LOOPBACK
-    # Streamlit gathers its messages for 5 ms at a time. Amendments gather a whole rerun anyway.
-    runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0.001  # type: ignore[attr-defined]
-    app = st.App(_visit, routes=_routes(), middleware=[Middleware(amending)], lifespan=lifespan)
+    app = st.App(_visit, routes=_routes(), lifespan=lifespan)
     app.run(config=config)
 
 
