@@ -11,7 +11,7 @@ import pandas as pd
 from sigcore.base.progress import silent
 from sigcore.evaluation import Evaluation, evaluate
 from sigcore.evaluation.scores import Score, shown
-from sigcore.evaluation.task import KINDS
+from sigcore.evaluation.study import KINDS
 from sigcore.models import MODELS
 from sigcore.output.export import to_csv
 
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     finally:
         progress(1, "")
     report(data)
-    for note in result.task.notes:
+    for note in result.study.notes:
         print(note, file=sys.stderr)
     if args.json:
         everything = _as_json(result, terms, shuffled, predictions)
@@ -95,12 +95,12 @@ def _as_json(
     def numbers(score: Score) -> dict[str, Any]:
         return {"metric": score.metric, "value": score.value, "interval": [score.low, score.high]}
 
-    task = result.task
+    study = result.study
     return {
-        "target": task.target_name,
-        "kind": task.kind,
-        "split": task.split.description,
-        "streams": len(task.ids),
+        "target": study.target_name,
+        "kind": study.kind,
+        "split": study.split.description,
+        "streams": len(study.ids),
         "held_out": len(result.outputs),
         "score": numbers(result.score),
         "other_score": numbers(result.other_score),

@@ -9,47 +9,51 @@ from ..models import fit_head
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
 from .scores import Score, score
-from .task import Task
+from .study import Study
 
 _MOST_RAW_VALUES = 400
 _MOST_SAMPLES = 64
 _CHUNK_ROWS = 100_000
 
 
-def baseline_scores(task: Task, curved: bool, progress: Progress = silent) -> dict[str, Score]:
+def baseline_scores(study: Study, curved: bool, progress: Progress = silent) -> dict[str, Score]:
     """The held-out score of each baseline, starting with the blind guess.
 
     A model that is not linear must not win for that alone. So with `curved`, each baseline may
     use a Gaussian kernel in place of ridge, if its training streams favour one.
     """
     models = ("ridge", "gaussian-kernel") if curved else ("ridge",)
-    folds = task.split.folds
-    guess = "the majority class" if task.classes else "the mean"
-    outputs = {guess: np.concatenate([_guess(task, *fold) for fold in folds])}
-    matrices = _features(task.streams)
+    folds = study.split.folds
+    guess = "the majority class" if study.classes else "the mean"
+    outputs = {guess: np.concatenate([_guess(study, *fold) for fold in folds])}
+    matrices = _features(study.streams)
     for n, (name, matrix) in enumerate(matrices.items()):
         progress(n / len(matrices), f"Fitting a baseline: {name}")
-        outputs[name] = np.concatenate([_learn(task, matrix, models, *fold) for fold in folds])
-    return {name: score(task, answers) for name, answers in outputs.items()}
+        outputs[name] = np.concatenate([_learn(study, matrix, models, *fold) for fold in folds])
+    return {name: score(study, answers) for name, answers in outputs.items()}
 
 
-def _guess(task: Task, train: Indices, test: Indices) -> Floats:
-    if not task.classes:
-        return np.full(len(test), task.targets[train].mean())
-    return np.eye(len(task.classes))[np.full(len(test), np.bincount(task.targets[train]).argmax())]
+def _guess(study: Study, train: Indices, test: Indices) -> Floats:
+    if not study.classes:
+        return np.full(len(test), study.targets[train].mean())
+    return np.eye(len(study.classes))[
+        np.full(len(test), np.bincount(study.targets[train]).argmax())
+    ]
 
 
 def _learn(
-    task: Task, matrix: Floats, models: tuple[str, ...], train: Indices, test: Indices
+    study: Study, matrix: Floats, models: tuple[str, ...], train: Indices, test: Indices
 ) -> Floats:
     # A channel that was never measured takes the training mean, as it does for signatures.
     missing = np.isnan(matrix)
     means = np.nansum(matrix[train], axis=0) / np.maximum((~missing[train]).sum(axis=0), 1)
-    matrix, classes = np.where(missing, means, matrix), len(task.classes)
+    matrix, classes = np.where(missing, means, matrix), len(study.classes)
     if matrix.shape[1] == 1:  # A line through nearly equal lengths would run wild beyond them.
         matrix = matrix.clip(matrix[train].min(), matrix[train].max())
     heads = (
-        fit_head(matrix[train], task.targets[train], model, classes=classes, **task.related(train))
+        fit_head(
+            matrix[train], study.targets[train], model, classes=classes, **study.related(train)
+        )
         for model in models
     )
     return min(heads, key=lambda head: head.errors.min()).predict(matrix[test])

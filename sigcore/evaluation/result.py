@@ -19,10 +19,10 @@ from ..streams.dataset import Dataset
 from .baselines import baseline_scores
 from .curves import shuffled_score
 from .explaining import important_terms
-from .fitting import Fit, Wishes, fit_task, outputs_of
+from .fitting import Fit, Parameters, fit_study, outputs_of
 from .scores import Score, score
 from .space import Space, signature_space
-from .task import Kind, Task, cut_off, prepare
+from .study import Study, TargetKind, cut_off, prepare
 from .verdict import Verdict, judge
 
 _MOST_STAND_IN_TERMS = 1_000
@@ -30,11 +30,15 @@ _MOST_STAND_IN_TERMS = 1_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    task: Task
+    study: Study
     fit: Fit
     baselines: dict[str, Score]
     at: int | None = None
     """A place on the path of penalties, in place of the one that each fold chose."""
+
+    @property
+    def task(self) -> Study:  # old name
+        return self.study
 
     @property
     def outputs(self) -> Floats:
@@ -44,16 +48,16 @@ class Evaluation:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.task, self.outputs)
+        return score(self.study, self.outputs)
 
     @cached_property
     def other_score(self) -> Score:
         """R² beside RMSE, or whichever of accuracy and AUC does not lead."""
-        return score(self.task, self.outputs, self.task.metrics[1])
+        return score(self.study, self.outputs, self.study.metrics[1])
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self.score, self.baselines, self.task.target_name)
+        return judge(self.score, self.baselines, self.study.target_name)
 
     @property
     def place(self) -> int:
@@ -75,8 +79,11 @@ class Evaluation:
 
     def held_out(self) -> pd.DataFrame:
         """Each held-out stream, with its actual target and its prediction."""
-        task, rows = self.task, self.task.split.held_out
-        known = {"id": np.array(task.ids, object)[rows], "actual": task.named(task.targets[rows])}
+        study, rows = self.study, self.study.split.held_out
+        known = {
+            "id": np.array(study.ids, object)[rows],
+            "actual": study.named(study.targets[rows]),
+        }
         return (
             pd.DataFrame(known | self._answers(self.outputs))
             .iloc[rows.argsort()]
@@ -87,9 +94,9 @@ class Evaluation:
         """The recipe's terms for every stream after the cut-off, in the data's own units."""
         recipe = self.recipe
         terms, layout = feature_matrix(
-            self.task.streams, recipe.augment, recipe.depth, recipe.windows
+            self.study.streams, recipe.augment, recipe.depth, recipe.windows
         )
-        return feature_table(self.task.ids, terms, layout.names)
+        return feature_table(self.study.ids, terms, layout.names)
 
     def predict(self, streams: Streams, progress: Progress = silent) -> pd.DataFrame:
         """The final model's answers for new streams, cut off as the training streams were.
@@ -97,40 +104,40 @@ class Evaluation:
         `novelty` is the Mahalanobis distance to the nearest training signature, on a scale where
         99 in 100 ordinary streams stay under 1. Past that, a stream is `unfamiliar`.
         """
-        new = as_batches(streams, self.task.streams.channels)
-        new = as_batches(cut_off(new.streams(), self.task.cutoff))
+        new = as_batches(streams, self.study.streams.channels)
+        new = as_batches(cut_off(new.streams(), self.study.cutoff))
         ids = streams.ids if isinstance(streams, Dataset) else np.arange(1, len(new) + 1)
         progress(0, "Predicting")
-        answers = self._answers(outputs_of(self.task, self.fit.model, new, self.at))
+        answers = self._answers(outputs_of(self.study, self.fit.model, new, self.at))
         progress(0.5, "Looking for unfamiliar streams")
         novelty = self.space.nearest(new)[1][:, 0]
         return pd.DataFrame({"id": ids, **answers, "novelty": novelty, "unfamiliar": novelty > 1})
 
     @cached_property
     def space(self) -> Space:
-        return signature_space(self.task, self.recipe.augment)
+        return signature_space(self.study, self.recipe.augment)
 
     def terms(self, most: int = 20) -> pd.DataFrame:
         """The terms that matter, to this model if it is linear and otherwise to `stand_in`."""
         linear = (
             self
             if self.fit.is_linear
-            else Evaluation(self.task, fit_task(self.task, self.stand_in), {})
+            else Evaluation(self.study, fit_study(self.study, self.stand_in), {})
         )
-        return important_terms(self.task, linear.fit, most)[linear.place]
+        return important_terms(self.study, linear.fit, most)[linear.place]
 
     @property
-    def stand_in(self) -> Wishes:
+    def stand_in(self) -> Parameters:
         """Ridge on the augmentations that were asked for, kept small enough to read."""
-        asked = {name: wish for name, wish in self.fit.wishes.items() if wish != "auto"}
+        asked = {name: value for name, value in self.fit.parameters.items() if value != "auto"}
         augment = asked.get("augment", Recipe().augment)
-        width = len(feature_layout(self.task.streams, augment, 1).channels)
+        width = len(feature_layout(self.study.streams, augment, 1).channels)
         depth = min(asked.get("depth", 2), deepest(width, _MOST_STAND_IN_TERMS))
         return Recipe(augment, depth, min(asked.get("windows", 1), 2)).parameters
 
     def shuffled(self, progress: Progress = silent) -> Score:
         """The score of the same procedure on shuffled targets, which should be no good."""
-        return shuffled_score(self.task, self.fit.wishes, progress)
+        return shuffled_score(self.study, self.fit.parameters, progress)
 
     def __repr__(self) -> str:
         width, members = max(map(len, self.baselines)), len(self.fit.model.members_)
@@ -139,7 +146,7 @@ class Evaluation:
             [
                 str(self.verdict),
                 "",
-                f"Held out by {self.task.split.description}: {len(self.outputs):,} streams",
+                f"Held out by {self.study.split.description}: {len(self.outputs):,} streams",
                 *(f"  {name:{width}}  {result}" for name, result in scores.items()),
                 f"Also: {self.other_score}",
                 f"Recipe{f', the best of {members} averaged' * (members > 1)}: {self.recipe}",
@@ -147,10 +154,10 @@ class Evaluation:
         )
 
     def _answers(self, outputs: Floats) -> dict[str, Any]:
-        if not self.task.classes:
+        if not self.study.classes:
             return {"predicted": outputs}
-        chances = {f"P({name})": outputs[:, n] for n, name in enumerate(self.task.classes)}
-        return {"predicted": self.task.named(outputs.argmax(axis=1)), **chances}
+        chances = {f"P({name})": outputs[:, n] for n, name in enumerate(self.study.classes)}
+        return {"predicted": self.study.named(outputs.argmax(axis=1)), **chances}
 
 
 def evaluate(
@@ -161,7 +168,7 @@ def evaluate(
     windows: int | str = "auto",
     model: str = "auto",
     penalty: float | str = "auto",
-    kind: Kind | None = None,
+    kind: TargetKind | None = None,
     cutoff: float | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
@@ -176,14 +183,14 @@ def evaluate(
     >>> evaluate(signed_area(), augment="", depth=2, windows=1, model="ridge").verdict.answer
     'yes'
     """
-    task = prepare(data, kind=kind, cutoff=cutoff, seed=seed)
-    wishes: dict[str, Any] = {
+    study = prepare(data, kind=kind, cutoff=cutoff, seed=seed)
+    parameters: dict[str, Any] = {
         "augment": augment,
         "depth": depth,
         "windows": windows,
         "model": model,
     }
-    wishes |= {"penalty": penalty, "n_jobs": n_jobs}
-    fit = fit_task(task, wishes, stretch(progress, 0, 0.9))
-    baselines = baseline_scores(task, not fit.is_linear, stretch(progress, 0.9, 0.1))
-    return Evaluation(task, fit, baselines)
+    parameters |= {"penalty": penalty, "n_jobs": n_jobs}
+    fit = fit_study(study, parameters, stretch(progress, 0, 0.9))
+    baselines = baseline_scores(study, not fit.is_linear, stretch(progress, 0.9, 0.1))
+    return Evaluation(study, fit, baselines)

@@ -1,7 +1,7 @@
 """Held-out scores with 95% intervals.
 
-Every metric here is a mean over streams, or a function of one. So each stream's pull on the score
-gives its standard error, and that of the gap between two models, with no resampling.
+Every metric here is a mean over cases, or a function of one. So the influence of each case on the
+score gives its standard error, and that of the gap between two models, with no resampling.
 """
 
 import math
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..base.arrays import Flags, Floats, Indices
-from .task import Task
+from .study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +22,15 @@ class Score:
     high: float
     merit: float = field(repr=False)
     """The mean behind the score, signed so that more is better."""
-    pulls: Floats = field(repr=False)
+    influences: Floats = field(repr=False)
     """How far each independent unit moves `merit`."""
 
     def beats(self, other: "Score") -> bool:
         """Whether this is the better of two scores on one split, by more than chance."""
         apart = self.low > other.high or self.high < other.low
-        return self.merit - other.merit > (0 if apart else _margin(self.pulls - other.pulls))
+        return self.merit - other.merit > (
+            0 if apart else _margin(self.influences - other.influences)
+        )
 
     def __str__(self) -> str:
         return f"{self.metric} {shown(self.value)} (95% interval {self.interval})"
@@ -50,21 +52,21 @@ def shown(number: float) -> str:
     return (text or f"{number + 0.0:.3g}").replace("-", "−")
 
 
-def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
+def score(study: Study, outputs: Floats, metric: str | None = None) -> Score:
     """Score the held-out predictions: (streams,) for a quantity, or (streams, classes)."""
-    metric, rows = metric or task.metrics[0], task.split.held_out
-    actual, units = task.targets[rows], task.split.held_out_units
+    metric, rows = metric or study.metrics[0], study.split.held_out
+    actual, units = study.targets[rows], study.split.held_out_units
     if metric == "AUC":
-        value, pulls = _auc(actual, outputs)
+        value, influences = _auc(actual, outputs)
         count = min(np.unique(actual, return_counts=True)[1].min(), units.max() + 1)
     else:
-        each = outputs.argmax(axis=1) == actual if task.classes else -((outputs - actual) ** 2)
+        each = outputs.argmax(axis=1) == actual if study.classes else -((outputs - actual) ** 2)
         value, count = float(each.mean()), units.max() + 1
-        pulls = (each - value) / len(rows)
-    pulls = np.asarray(np.bincount(units, pulls), np.float64)
-    margin = _margin(pulls)
-    if task.classes:
-        return Score(metric, value, *_wilson(value, margin, int(count)), value, pulls)
+        influences = (each - value) / len(rows)
+    influences = np.asarray(np.bincount(units, influences), np.float64)
+    margin = _margin(influences)
+    if study.classes:
+        return Score(metric, value, *_wilson(value, margin, int(count)), value, influences)
     # Squared errors are skewed, so their interval is symmetric on a log scale.
     stretch = math.exp(min(margin / -value, 50)) if value else 1
     errors = -value * np.array([1, 1 / stretch, stretch])
@@ -72,7 +74,7 @@ def score(task: Task, outputs: Floats, metric: str | None = None) -> Score:
         middle, low, high = np.sqrt(np.abs(errors)).tolist()
     else:
         middle, high, low = (1 - errors / (actual.var() or np.nan)).tolist()
-    return Score(metric, middle, low, high, value, pulls)
+    return Score(metric, middle, low, high, value, influences)
 
 
 def roc_curve(positive: Flags, outputs: Floats) -> Floats:
@@ -84,18 +86,18 @@ def roc_curve(positive: Flags, outputs: Floats) -> Floats:
 
 
 def _auc(actual: Indices, outputs: Floats) -> tuple[float, Floats]:
-    """The mean AUC of each class against the rest, with DeLong's pull for each stream."""
-    present, pulls, areas = np.unique(actual), np.zeros(len(actual)), []
+    """The mean AUC of each class against the rest, with DeLong's influence for each stream."""
+    present, influences, areas = np.unique(actual), np.zeros(len(actual)), []
     if len(present) == 1:
-        return math.nan, pulls
+        return math.nan, influences
     for number in present:
         inside = actual == number
         ours, rest = outputs[inside, number], outputs[~inside, number]
         wins, losses = _share_below(ours, rest), 1 - _share_below(rest, ours)
         areas.append(wins.mean())
-        pulls[inside] += (wins - areas[-1]) / len(ours)
-        pulls[~inside] += (losses - areas[-1]) / len(rest)
-    return float(np.mean(areas)), pulls / len(present)
+        influences[inside] += (wins - areas[-1]) / len(ours)
+        influences[~inside] += (losses - areas[-1]) / len(rest)
+    return float(np.mean(areas)), influences / len(present)
 
 
 def _share_below(values: Floats, others: Floats) -> Floats:
@@ -104,11 +106,13 @@ def _share_below(values: Floats, others: Floats) -> Floats:
     return ranks / (2 * len(others))
 
 
-def _margin(pulls: Floats) -> float:
-    count = len(pulls)
+def _margin(influences: Floats) -> float:
+    count = len(influences)
     if count < 2:
         return math.inf
-    return float(stdtrit(count - 1, 0.975) * math.hypot(*pulls) * math.sqrt(count / (count - 1)))
+    return float(
+        stdtrit(count - 1, 0.975) * math.hypot(*influences) * math.sqrt(count / (count - 1))
+    )
 
 
 def _wilson(share: float, margin: float, count: int) -> tuple[float, float]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..evaluation.scores import Score, roc_curve
-from ..evaluation.task import Task
+from ..evaluation.study import Study
 from .paths import line
 from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
@@ -26,13 +26,13 @@ def translucent(shade: str) -> str:
     return "rgba({}, {}, {}, 0.65)".format(*bytes.fromhex(shade[1:]))
 
 
-def stream_points(x: Floats, y: Floats, rows: Indices, task: Task, **marker: Any) -> Trace:
+def stream_points(x: Floats, y: Floats, rows: Indices, study: Study, **marker: Any) -> Trace:
     """A marker for each stream, with its id on hover."""
     return {
         "x": x.astype(np.float32),
         "y": y.astype(np.float32),
         "customdata": rows,
-        "hovertext": [escape(f"id {task.ids[row]}") for row in rows],
+        "hovertext": [escape(f"id {study.ids[row]}") for row in rows],
         "hoverinfo": "x+y+text",
         "mode": "markers",
         "marker": {"color": translucent(ACCENT), "size": 7} | marker,
@@ -40,17 +40,17 @@ def stream_points(x: Floats, y: Floats, rows: Indices, task: Task, **marker: Any
 
 
 @FigureBuilder
-def predicted_figure(task: Task, outputs: Floats, residuals: bool = False) -> Spec:
+def predicted_figure(study: Study, outputs: Floats, residuals: bool = False) -> Spec:
     """Held-out predictions against the truth, or their errors against the predictions."""
     drawn = thinned(len(outputs))
-    rows, predicted = task.split.held_out[drawn], outputs[drawn]
-    actual, name = task.targets[rows], task.target_name
+    rows, predicted = study.split.held_out[drawn], outputs[drawn]
+    actual, name = study.targets[rows], study.target_name
     x, y = (predicted, actual - predicted) if residuals else (actual, predicted)
     ends = np.array([x.min(), x.max()])
     ideal = line(np.column_stack([ends, ends * (not residuals)]), "", MUTED, dash="dash", width=1.5)
     titles = ("predicted", "actual − predicted") if residuals else (f"actual {name}", "predicted")
     return spec(
-        [ideal | {"hoverinfo": "skip"}, stream_points(x, y, rows, task)],
+        [ideal | {"hoverinfo": "skip"}, stream_points(x, y, rows, study)],
         xaxis=axis(titles[0]),
         yaxis=axis(titles[1]),
         showlegend=False,
@@ -58,14 +58,14 @@ def predicted_figure(task: Task, outputs: Floats, residuals: bool = False) -> Sp
 
 
 @FigureBuilder
-def confusion_figure(task: Task, outputs: Floats) -> Spec:
+def confusion_figure(study: Study, outputs: Floats) -> Spec:
     """Held-out counts by actual and predicted class. A cell stands for its surest stream."""
-    rows, size = task.split.held_out, len(task.classes)
-    cells = task.targets[rows] * size + outputs.argmax(axis=1)
+    rows, size = study.split.held_out, len(study.classes)
+    cells = study.targets[rows] * size + outputs.argmax(axis=1)
     counts = np.bincount(cells, minlength=size**2).reshape(size, size)
     examples, rising = np.full(size**2, -1), np.argsort(outputs.max(axis=1))
     examples[cells[rising]] = rows[rising]
-    names = [escape(name) for name in task.classes]
+    names = [escape(name) for name in study.classes]
     heatmap = {
         "type": "heatmap",
         "x": names,
@@ -83,18 +83,18 @@ def confusion_figure(task: Task, outputs: Floats) -> Spec:
         "ygap": 2,
     }
     cell = {"type": "category", "showgrid": False, "fixedrange": True}
-    down = axis(f"actual {task.target_name}", autorange="reversed", **cell)
+    down = axis(f"actual {study.target_name}", autorange="reversed", **cell)
     return spec([heatmap], xaxis=axis("predicted", **cell), yaxis=down)
 
 
 @FigureBuilder
-def roc_figure(task: Task, outputs: Floats) -> Spec:
+def roc_figure(study: Study, outputs: Floats) -> Spec:
     """Each class against the rest. Two classes need only one curve."""
-    actual = task.targets[task.split.held_out]
-    numbers = [1] if len(task.classes) == 2 else np.unique(actual)[:_MOST_CURVES]
+    actual = study.targets[study.split.held_out]
+    numbers = [1] if len(study.classes) == 2 else np.unique(actual)[:_MOST_CURVES]
     chance = line(np.array([(0.0, 0), (1, 1)]), "chance", MUTED, dash="dash", width=1.5)
     curves = [
-        line(roc_curve(actual == n, outputs[:, n]).round(4), task.classes[n], colour(n), width=2)
+        line(roc_curve(actual == n, outputs[:, n]).round(4), study.classes[n], colour(n), width=2)
         for n in numbers
     ]
     return spec(

@@ -1,40 +1,121 @@
-"""Many streams, with what is known about each."""
+"""Many streams, with what is known about each: whose it is, when it happened, and its target."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, overload
 
-from numpy.typing import NDArray
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import Flags
+from ..base.arrays import Flags, Indices
+from ..base.errors import InputError
 from .stream import Stream
+
+# The fields that have one entry for each stream.
+_PER_STREAM = ("streams", "ids", "targets", "is_test", "sources", "groups", "covariates", "origins")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Streams that share their channels. Every sequence has one entry for each stream."""
+    """Streams that share their channels, with what is known about each.
 
-    streams: list[Stream]
+    `data[3]` is a stream. A slice, a mask or a list of positions gives a smaller Dataset, so one
+    can be the `X` of scikit-learn's `cross_val_score`.
+
+    Parameters
+    ----------
+    streams : sequence of Stream
+    ids : list of str
+        A name for each stream.
+    targets : array (streams,), optional
+        float64 with NaN where missing if all are numbers; otherwise text, with None.
+    target_name : str, optional
+    is_test : array of bool (streams,), optional
+        The file's own train/test split.
+    sources : list of str, optional
+        For sliding windows, the id of the series that each was cut from.
+    overlap : int
+        For sliding windows in time order, how many later ones share a row with each.
+    time_unit : {"s", "min", "h", "D"}, optional
+        The unit of the streams' times, if it is known.
+    notes : list of str
+        Whatever the reader did to the file, in plain sentences.
+    groups : list of str, optional
+        Whose each stream is. Streams of one group are never split between training and testing.
+    group_name : str, optional
+        What a group is, such as "patient".
+    covariates : DataFrame (streams, covariates), optional
+        What is constant within a stream: numbers with NaN, or text with None.
+    origins : array (streams,), optional
+        The real time at which each stream's times are 0: dates, or numbers such as Unix times.
+
+    Examples
+    --------
+    >>> streams = [Stream([1, 2]), Stream([3, 5]), Stream([4, 4])]
+    >>> data = Dataset(streams, ["a", "b", "c"], groups=["Ann", "Ann", "Bo"])
+    >>> data[1:].ids, data[1:].groups, data[0]
+    (['b', 'c'], ['Ann', 'Bo'], <Stream: 2 rows of x>)
+    """
+
+    streams: Sequence[Stream]
     ids: list[str]
     targets: NDArray[Any] | None = None
-    """float64 with NaN where missing if all are numbers; otherwise text, with None."""
     target_name: str | None = None
     is_test: Flags | None = None
-    """The file's own train/test split, if it has one."""
     sources: list[str] | None = None
-    """For sliding windows, the id of the series each was cut from. They stand in time order."""
     overlap: int = 0
-    """For sliding windows, how many later windows share a row with one, or with its target."""
     time_unit: str | None = None
-    """The unit that dates were turned into, or None if the times were plain numbers."""
     notes: list[str] = field(default_factory=list)
-    """Whatever the reader did to the file, in plain sentences."""
+    groups: list[str] | None = None
+    group_name: str | None = None
+    covariates: pd.DataFrame | None = None
+    origins: NDArray[Any] | None = None
+
+    def __post_init__(self) -> None:
+        for name in _PER_STREAM:
+            if (entries := getattr(self, name)) is not None and len(entries) != len(self):
+                raise InputError(
+                    f"{name} must have one entry for each of the {len(self):,} streams; "
+                    f"got {len(entries):,}."
+                )
 
     @property
     def channels(self) -> tuple[str, ...]:
+        """The names of the channels, which every stream shares."""
         return self.streams[0].channels
+
+    @property
+    def shape(self) -> tuple[int]:
+        """(streams,). With a shape, scikit-learn takes subsets whole, covariates and all."""
+        return (len(self),)
 
     def __len__(self) -> int:
         return len(self.streams)
 
+    def __iter__(self) -> Iterator[Stream]:
+        return iter(self.streams)
+
+    @overload
+    def __getitem__(self, chosen: int) -> Stream: ...
+    @overload
+    def __getitem__(self, chosen: slice | Sequence[int] | NDArray[Any]) -> Self: ...
+    def __getitem__(self, chosen: slice | ArrayLike) -> Stream | Self:
+        places = np.arange(len(self))[chosen]  # type: ignore[index]
+        if not places.ndim:
+            return self.streams[int(places)]
+        return replace(self, **{name: _take(getattr(self, name), places) for name in _PER_STREAM})
+
     def __repr__(self) -> str:
-        return f"<Dataset: {len(self):,} streams of {', '.join(self.channels)}>"
+        channels = f" of {', '.join(self.channels)}" if len(self) else ""
+        return f"<Dataset: {len(self):,} streams{channels}>"
+
+
+def _take(entries: Any, places: Indices) -> Any:
+    if entries is None:
+        return None
+    if isinstance(entries, pd.DataFrame):
+        return entries.iloc[places].reset_index(drop=True)
+    if isinstance(entries, list | tuple):
+        return [entries[place] for place in places.tolist()]
+    return entries.take(places)

@@ -10,7 +10,7 @@ import sigcore as sc
 from sigcore import generators
 from sigcore.evaluation.scores import score
 from sigcore.evaluation.splits import split_streams
-from sigcore.evaluation.task import cut_off, infer_kind, prepare
+from sigcore.evaluation.study import cut_off, infer_kind, prepare
 
 RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
 AREA = generators.signed_area(60, rows=8)
@@ -40,9 +40,9 @@ def test_one_series_splits_in_time_order_with_a_gap():
 
 
 def test_folds_share_out_a_rare_class():
-    task = prepare(with_targets([1.0] * 5 + [0.0] * 45))
-    assert [task.targets[test].sum() for _, test in task.split.folds] == [1] * 5
-    assert task.metrics == ("AUC", "accuracy")
+    study = prepare(with_targets([1.0] * 5 + [0.0] * 45))
+    assert [study.targets[test].sum() for _, test in study.split.folds] == [1] * 5
+    assert study.metrics == ("AUC", "accuracy")
 
 
 def test_windows_of_one_patient_cannot_give_away_its_label():
@@ -87,30 +87,30 @@ def test_a_cut_off_hides_a_late_signal_from_fit_and_prediction():
 
 def test_scores_match_scikit_learn():
     random = np.random.default_rng(0)
-    task = prepare(with_targets(np.arange(90) % 3.0))
-    chances, actual = random.dirichlet([1, 1, 1], 30)[np.arange(90) % 30], task.targets
-    expected = roc_auc_score(actual[task.split.held_out], chances, multi_class="ovr")
-    assert score(task, chances, "AUC").value == pytest.approx(expected)
-    task, guesses = prepare(AREA), random.normal(size=60)
-    expected = r2_score(task.targets[task.split.held_out], guesses)
-    assert score(task, guesses, "R²").value == pytest.approx(expected)
+    study = prepare(with_targets(np.arange(90) % 3.0))
+    chances, actual = random.dirichlet([1, 1, 1], 30)[np.arange(90) % 30], study.targets
+    expected = roc_auc_score(actual[study.split.held_out], chances, multi_class="ovr")
+    assert score(study, chances, "AUC").value == pytest.approx(expected)
+    study, guesses = prepare(AREA), random.normal(size=60)
+    expected = r2_score(study.targets[study.split.held_out], guesses)
+    assert score(study, guesses, "R²").value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("metric", "truth"), [("RMSE", 1), ("AUC", 0.7602), ("accuracy", 0.6915)])
 def test_intervals_cover_the_truth_19_times_in_20(metric, truth):
     random = np.random.default_rng(0)
     labels = np.arange(100) % 4 == 0 if metric != "RMSE" else random.normal(size=100)
-    task, covered = prepare(with_targets(labels * 1.0)), []
+    study, covered = prepare(with_targets(labels * 1.0)), []
     for _ in range(600):
-        noisy = task.targets[task.split.held_out] + random.normal(size=100)
-        result = score(task, np.c_[1 - noisy, noisy] if task.classes else noisy, metric)
+        noisy = study.targets[study.split.held_out] + random.normal(size=100)
+        result = score(study, np.c_[1 - noisy, noisy] if study.classes else noisy, metric)
         covered.append(result.low <= truth <= result.high)
     assert 0.92 < np.mean(covered) < 0.98
 
 
 def test_a_perfect_score_still_has_an_interval():
-    task = prepare(with_targets(np.arange(40) % 2.0))
-    perfect = score(task, np.eye(2)[task.targets[task.split.held_out]])
+    study = prepare(with_targets(np.arange(40) % 2.0))
+    perfect = score(study, np.eye(2)[study.targets[study.split.held_out]])
     assert (perfect.value, perfect.low) == (1, pytest.approx(0.912, abs=1e-3))
 
 
@@ -154,9 +154,9 @@ def test_the_kind_of_target_is_inferred(targets, kind):
 
 
 def test_the_kind_can_be_overridden_and_missing_targets_are_noted():
-    task = prepare(with_targets([1.0, 2, 3, np.nan] * 10), kind="quantity")
-    assert (task.kind, len(task.ids)) == ("quantity", 30)
-    assert task.notes == ('10 streams have no "area", and are left out.',)
+    study = prepare(with_targets([1.0, 2, 3, np.nan] * 10), kind="quantity")
+    assert (study.kind, len(study.ids)) == ("quantity", 30)
+    assert study.notes == ('10 streams have no "area", and are left out.',)
 
 
 @pytest.mark.parametrize(
