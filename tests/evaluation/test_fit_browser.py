@@ -45,7 +45,7 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
 
 def test_a_prediction_opens_its_stream_and_then_explore(visit):
     page = visit("/fit")
-    picture = page.get_by_role("img", name="Predicted against actual")
+    picture = page.get_by_role("figure", name="Predicted against actual")
     box = picture.bounding_box()
     assert box["y"] + box["height"] < 768
     picture.click(position={"x": 0.72 * box["width"], "y": 0.3 * box["height"]})

@@ -62,9 +62,9 @@ def test_the_best_recipe_can_be_put_into_the_controls():
 def test_the_shuffled_check_is_one_click():
     app = app_test("fit", data="ward")
     next(button for button in app.button if "shuffled" in button.label).click().run()
-    scores = views(app)["fit-baselines"]["rows"]
-    assert scores[-1]["name"] == "shuffled targets"
-    assert scores[-1]["value"] < 0.6 < scores[0]["value"]
+    figure = views(app)["fit-baselines"]["figure"]
+    assert figure["layout"]["yaxis"]["ticktext"][-1].startswith("shuffled targets")
+    assert figure["data"][1]["x"][-1] < 0.6 < figure["data"][0]["x"][0]
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import streamlit as st
 from sigcore.evaluation.curves import shuffled_score
 from sigcore.evaluation.scores import shown
 from sigcore.evaluation.verdict import judge_shuffle
+from sigcore.plots.baselines import baselines_figure
 
 from ... import state
-from ...components.scores import scores_view
+from ...components.chart import chart
 from ...text import plain
 from .study import Study
 
@@ -33,7 +34,7 @@ def render(study: Study) -> None:
         )
     else:
         st.empty()  # where the progress bar would be, so that what follows is not remounted
-    scores_view(scores, "fit-baselines")
+    chart(baselines_figure.spec(scores), "fit-baselines", height=190, label="Scores and baselines")
     if shuffled := scores.get("shuffled targets"):
         st.caption(judge_shuffle(shuffled, result.baselines))
     else:

@@ -7,7 +7,6 @@ import streamlit as st
 from sigcore.plots.fit_scores import confusion_figure, predicted_figure, roc_figure
 
 from ...components.chart import chart
-from ...components.plot import plot
 from .streams import inspect
 from .study import Study
 
@@ -21,10 +20,10 @@ def render(study: Study) -> None:
         if task.classes:
             confusion = confusion_figure.spec(task, outputs)
             chart(confusion, "fit-confusion", label="Confusion matrix", **options)
-            plot(roc_figure.spec(task, outputs), "fit-roc", label="ROC curves", **options)
+            chart(roc_figure.spec(task, outputs), "fit-roc", label="ROC curves", **options)
         else:
             predicted, residuals = (predicted_figure.spec(task, outputs, r) for r in (False, True))
-            plot(predicted, "fit-predicted", label="Predicted against actual", **options)
-            plot(residuals, "fit-residuals", label="Residuals", **options)
+            chart(predicted, "fit-predicted", label="Predicted against actual", **options)
+            chart(residuals, "fit-residuals", label="Residuals", **options)
     clickable = "a cell to see one of its streams" if task.classes else "a point to see its stream"
     st.caption(f"Every prediction here is of a held-out stream. Click {clickable}.")

@@ -1,0 +1,45 @@
+"""The figure that sets a score beside its baselines."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..evaluation.scores import Score, shown
+from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, escape, spec
+
+
+@FigureBuilder
+def baselines_figure(scores: Mapping[str, Score]) -> Spec:
+    """Named scores with their 95% intervals, on one scale. The first is the one on trial."""
+    ours, *others = scores.values()
+    labels = [f"{escape(name)}  <b>{shown(score.value)}</b>" for name, score in scores.items()]
+    rows = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "ticklabelstandoff": 8,
+        "range": [len(labels) - 0.5, -0.5],
+        "zeroline": False,
+        "fixedrange": True,
+    }
+    across = axis(ours.direction, showgrid=False, zeroline=False, fixedrange=True, nticks=4)
+    return spec(
+        [_intervals([ours], 0, ACCENT), _intervals(others, 1, MUTED)],
+        xaxis=across,
+        yaxis=rows,
+        showlegend=False,
+        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+    )
+
+
+def _intervals(scores: list[Score], first_row: int, shade: str) -> Trace:
+    low, value, high = np.array([(score.low, score.value, score.high) for score in scores]).T
+    reach = {"array": high - value, "arrayminus": value - low}
+    return {
+        "x": value,
+        "y": first_row + np.arange(len(scores)),
+        "error_x": reach | {"color": shade, "thickness": 3, "width": 0},
+        "hovertext": [escape(score) for score in scores],
+        "hoverinfo": "text",
+        "mode": "markers",
+        "marker": {"color": shade, "size": 10},
+    }
