@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from ..base.errors import InputError
 from ..signatures.words import Word, bracket_halves, is_lyndon, term_name
 
+_FALLS = "Each fall reverses the sign."
+
 
 @dataclass(frozen=True)
 class Term:
@@ -79,29 +81,30 @@ class Term:
         return f"{self.symbol} = {body}"
 
     def sentence(self, channels: Sequence[str]) -> str:
-        """What it measures, in channel names."""
+        """What it measures, in channel names. It holds whichever way the channels move."""
         names = [f'"{channels[letter - 1]}"' for letter in self.word]
         first, last = names[0], names[-1]
+        order = (
+            f"When {first} moves before {last}, it is positive if they go the same way, "
+            "and negative if one rises and the other falls."
+        )
         if self.level == 1:
             return f"How far {first} moves from start to end. The route does not matter."
         if self.is_area:
-            return (
-                "The signed area between the path and its chord. "
-                f"It is positive when {first} moves before {last}."
-            )
+            return f"The signed area between the path and its chord. {order}"
         if self.log:
             left, right = (
                 term_name(half, channels, log=True) for half in bracket_halves(self.word)
             )
-            return f'How much "{left}" comes before "{right}", beyond what lower levels imply.'
+            return (
+                f'How much "{left}" comes before "{right}", beyond what lower levels imply. '
+                f"{_FALLS}"
+            )
         if len(set(self.word)) == 1:
             return (
                 f"The displacement of {first} to the power {self.level}, over {self.level}!. "
                 "It says nothing that level 1 does not."
             )
         if self.level == 2:
-            return (
-                f"Each move of {last}, weighted by how far {first} has already moved. "
-                f"It is large when {first} moves before {last}."
-            )
-        return f"How much the path moves in {', then '.join(names)}, in that order."
+            return f"Each move of {last}, weighted by how far {first} has already moved. {order}"
+        return f"How much the path moves in {', then '.join(names)}, in that order. {_FALLS}"
