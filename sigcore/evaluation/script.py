@@ -14,12 +14,12 @@ def call(function: str, *arguments: object, **options: object) -> str:
 
 def evaluation_script(result: Evaluation, loading: str) -> str:
     """`loading` is the code that gives the data, such as `call("sc.read_streams", "ward.csv")`."""
-    task = result.task
+    study = result.study
     options: Mapping[str, Any] = {
-        **result.fit.wishes,
-        "kind": task.kind,
-        "cutoff": task.cutoff,
-        "seed": task.seed,
+        **result.fit.parameters,
+        "kind": study.kind,
+        "cutoff": study.cutoff,
+        "seed": study.seed,
     }
     chosen = [
         f"    {name}={value!r}," for name, value in options.items() if value not in (None, "auto")

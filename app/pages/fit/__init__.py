@@ -7,7 +7,7 @@ from ...text import refusals_shown
 from . import curves, export, headline, kernel, predict, recipes, score, streams, terms, toolbar
 from .settings import AUTO, SETTINGS, TAB
 from .source import choose_data
-from .study import study_of
+from .work import fit_source
 
 TABS = {
     "score": score.render,
@@ -27,11 +27,11 @@ def render() -> None:
     if source is None:
         return
     penalty_place = toolbar.choose_recipe()
-    study = study_of(source)
+    fitted = fit_source(source)
     with penalty_place:
-        toolbar.choose_penalty(study.result)
+        toolbar.choose_penalty(fitted.result)
     answer, details = st.columns([5, 11], gap="medium")
     with answer:
-        headline.render(study)
+        headline.render(fitted)
     with details, refusals_shown():
-        TABS[tabs(TAB, (name for name in TABS if AUTO.value or name != "recipes"))](study)
+        TABS[tabs(TAB, (name for name in TABS if AUTO.value or name != "recipes"))](fitted)

@@ -8,7 +8,7 @@ from sigcore.plots.fit_scores import curve_figure
 from ...components.chart import chart
 from ...controls.tabs import subtabs
 from .settings import AUTO, CURVE
-from .study import Study
+from .work import Fitted
 
 _TITLES = {"depth": "Depth", "penalty": "Penalty", "size": "Training streams"}
 _ADVICE = {
@@ -18,16 +18,16 @@ _ADVICE = {
 }
 
 
-def render(study: Study) -> None:
+def render(fitted: Fitted) -> None:
     subtabs(CURVE, _TITLES)
-    task, fit, recipe, against = study.task, study.result.fit, study.result.recipe, CURVE.value
+    study, fit, recipe, against = fitted.study, fitted.result.fit, fitted.result.recipe, CURVE.value
     if against == "depth":
-        curve, current = study.work_out("fit depths", depth_curve, fit), float(recipe.depth)
+        curve, current = fitted.work_out("fit depths", depth_curve, fit), float(recipe.depth)
     elif against == "size":
-        curve = study.work_out("fit sizes", size_curve, fit)
+        curve = fitted.work_out("fit sizes", size_curve, fit)
         current = max(curve)
     else:
-        curve = study.remember("fit penalties", lambda: penalty_curve(task, fit))
+        curve = fitted.remember("fit penalties", lambda: penalty_curve(study, fit))
         current = float(recipe.penalty)
     title = _TITLES[against].lower()
     figure = curve_figure.spec(title, curve, current, log=against != "depth")

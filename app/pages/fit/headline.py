@@ -10,27 +10,27 @@ from sigcore.plots.baselines import baselines_figure
 from ... import state
 from ...components.chart import chart
 from ...text import plain
-from .study import Study
+from .work import Fitted
 
 _VERDICTS = {"yes": st.success, "unclear": st.warning, "no": st.error}
 
 
-def render(study: Study) -> None:
-    result, task = study.result, study.task
+def render(fitted: Fitted) -> None:
+    result, study = fitted.result, fitted.study
     score, other = result.score, result.other_score
     st.markdown(
         f"## {score.metric[0].upper()}{score.metric[1:]} {shown(score.value)}\n"
         f"95% interval {score.interval} · {other.metric} {shown(other.value)}  \n"
-        f":gray[:small[{len(result.outputs):,} streams, held out by {task.split.description}]]",
+        f":gray[:small[{len(result.outputs):,} streams, held out by {study.split.description}]]",
         anchors=False,
     )
     _VERDICTS[result.verdict.answer](plain(result.verdict.sentence))
     scores = {"signatures": score} | result.baselines
     checked: set[int] = state.kept("fit shuffled", set)
-    asked = hash((study.key, *result.fit.wishes.items()))
+    asked = hash((fitted.key, *result.fit.parameters.items()))
     if asked in checked:
-        scores["shuffled targets"] = study.work_out(
-            "fit shuffled", shuffled_score, result.fit.wishes
+        scores["shuffled targets"] = fitted.work_out(
+            "fit shuffled", shuffled_score, result.fit.parameters
         )
     else:
         st.empty()  # where the progress bar would be, so that what follows is not remounted
@@ -44,5 +44,5 @@ def render(study: Study) -> None:
             type="tertiary",
             on_click=lambda: checked.add(asked),
         )
-    if notes := " ".join([*task.notes, study.source.credit]).strip():
+    if notes := " ".join([*study.notes, fitted.source.credit]).strip():
         st.caption(plain(notes))

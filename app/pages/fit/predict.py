@@ -19,23 +19,23 @@ from ...controls.download import download
 from ...controls.upload_state import File
 from ...text import code, plain, refusals_shown
 from .settings import DATA
-from .study import Study
+from .work import Fitted
 
 _TWO = [(3.4, 5), (4, 6), (5.2, 6.2), (6, 5.4), (5.7, 4), (4.6, 2.4), (3.3, 1.2), (6.6, 1.1)]
 PAD = Sketchpad("fit-digit", Stream(_TWO, channels=["x", "y"]))
 _HEIGHT = 400
 
 
-def render(study: Study) -> None:
-    if DATA.value == "digits" and study.task.classes:
-        _draw_a_digit(study, study.space())
-    _predict_file(study)
+def render(fitted: Fitted) -> None:
+    if DATA.value == "digits" and fitted.study.classes:
+        _draw_a_digit(fitted, fitted.space())
+    _predict_file(fitted)
 
 
-def _predict_file(study: Study) -> None:
+def _predict_file(fitted: Fitted) -> None:
     # Keyed by the data, so that a file picked for one set is not read for the next.
     kept: dict[Dataset, File] = state.kept("fit new file", dict)
-    data = study.source.data
+    data = fitted.source.data
 
     def picked() -> None:
         kept.clear()
@@ -47,8 +47,8 @@ def _predict_file(study: Study) -> None:
         st.caption(f"It needs the channels {', '.join(map(code, data.channels))}, and no target.")
         return
     new = state.remember("fit new", (data, file), partial(_read, file, data))
-    result = study.result
-    inputs = (study.key, *result.fit.wishes.items(), result.at, new)
+    result = fitted.result
+    inputs = (fitted.key, *result.fit.parameters.items(), result.at, new)
     table = remember_heavy("fit answers", inputs, partial(result.predict, new))
     if unfamiliar := table["unfamiliar"].sum():
         st.warning(
@@ -65,7 +65,7 @@ def _read(file: File, like: Dataset) -> Dataset:
     return read_streams(file, channels=like.channels, target="", split="")
 
 
-def _draw_a_digit(study: Study, space: Space) -> None:
+def _draw_a_digit(fitted: Fitted, space: Space) -> None:
     pad, answer = st.columns(2)
     with pad:
         PAD.show(height=_HEIGHT, hint="Draw a digit. Clear before the next.")
@@ -73,10 +73,10 @@ def _draw_a_digit(study: Study, space: Space) -> None:
         answer.caption("The probabilities appear as you draw.")
         return
     with answer, refusals_shown():
-        seen = recognise(study.result, space, PAD.stream)
-        figure = drawing_figure.spec(study.task, seen)
+        seen = recognise(fitted.result, space, PAD.stream)
+        figure = drawing_figure.spec(fitted.study, seen)
         chart(figure, "fit-chances", height=_HEIGHT, label="The probability of each digit")
-        likeliest, chance = study.task.classes[seen.chances.argmax()], seen.chances.max()
+        likeliest, chance = fitted.study.classes[seen.chances.argmax()], seen.chances.max()
         opening = "Read backwards, this" if seen.backwards else "This"
         warning = " :orange[It is unlike any digit in training.]" if seen.unfamiliar else ""
         st.markdown(f"{opening} looks like **{plain(likeliest)}** ({chance:.0%}).{warning}")

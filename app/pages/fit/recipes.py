@@ -5,11 +5,11 @@ import streamlit as st
 from sigcore.models import Recipe
 
 from .settings import adopt
-from .study import Study
+from .work import Fitted
 
 
-def render(study: Study) -> None:
-    board = study.result.fit.model.leaderboard_
+def render(fitted: Fitted) -> None:
+    board = fitted.result.fit.model.leaderboard_
     selected = st.dataframe(
         board,
         height=390,

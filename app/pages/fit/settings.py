@@ -6,7 +6,7 @@ from typing import Any
 
 from sigcore.augment.chain import parse_steps
 from sigcore.evaluation.gram import KERNELS
-from sigcore.evaluation.task import KINDS, Kind
+from sigcore.evaluation.study import KINDS, TargetKind
 from sigcore.gallery import GALLERY
 from sigcore.generators import GENERATORS
 from sigcore.limits import MAX_WINDOWS
@@ -34,7 +34,7 @@ def _parse_amount(text: str) -> float:
 
 SETTINGS = Settings("fit")
 DATA = SETTINGS.choice("data", "upload" if launch.opening_file else "bikes", TITLES)
-KIND: Setting[Kind | None] = SETTINGS.choice("kind", None, KINDS)
+KIND: Setting[TargetKind | None] = SETTINGS.choice("kind", None, KINDS)
 CUTOFF: Setting[float | None] = SETTINGS.add("cutoff", None, _parse_amount)
 # None leaves each of these to the recipe that the data opens with.
 AUGMENT: Setting[Steps | None] = SETTINGS.add("augment", None, parse_chain, spell_chain)

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sigcore import Dataset, gallery
 from sigcore.evaluation.scores import shown
 from sigcore.evaluation.script import call
-from sigcore.evaluation.task import KINDS, durations, infer_kind
+from sigcore.evaluation.study import KINDS, durations, infer_kind
 from sigcore.generators import GENERATORS
 
 from ...controls.upload import upload_panel

@@ -17,8 +17,8 @@ from ...navigation import open_in_explore
 from ...settings import controlled
 from ...text import code
 from .settings import TAB, steps
-from .study import Study
 from .terms import stand_in_note
+from .work import Fitted
 
 
 def inspect(position: int) -> None:
@@ -28,20 +28,20 @@ def inspect(position: int) -> None:
         TAB.set("streams")
 
 
-def render(study: Study) -> None:
-    task, space, linear = study.task, study.space(), study.explainable()
-    position = _choose_stream(study)
+def render(fitted: Fitted) -> None:
+    study, space, linear = fitted.study, fitted.space(), fitted.explainable()
+    position = _choose_stream(fitted)
     left, right = st.columns(2)
     with left:
-        figure = map_figure.spec(task, space, position)
+        figure = map_figure.spec(study, space, position)
         chart(figure, "fit-map", height=410, label="A map of the streams", on_click=inspect)
     with right:
-        stream_view(task.stream(position), "fit-stream", height=200)
-        work = partial(contributions, task, linear.fit, position, linear.at, most=6)
-        parts = study.remember("fit contributions", work, position, linear.at)
+        stream_view(study.stream(position), "fit-stream", height=200)
+        work = partial(contributions, study, linear.fit, position, linear.at, most=6)
+        parts = fitted.remember("fit contributions", work, position, linear.at)
         label = "Each term's contribution"
         chart(contributions_figure.spec(parts), "fit-contributions", height=195, label=label)
-    note = stand_in_note(study, linear)
+    note = stand_in_note(fitted, linear)
     st.caption(f"Like signatures lie close together. Click one to see it. {note}")
 
 
@@ -49,17 +49,17 @@ def _choice() -> dict[str, int]:
     return state.kept("fit stream", dict)
 
 
-def _choose_stream(study: Study) -> int:
-    task, result = study.task, study.result
-    held_out = np.sort(task.split.held_out)
+def _choose_stream(fitted: Fitted) -> int:
+    study, result = fitted.study, fitted.result
+    held_out = np.sort(study.split.held_out)
     place = min(int(held_out.searchsorted(_choice().get("position", 0))), len(held_out) - 1)
     position = int(held_out[place])
-    output = result.outputs[task.split.held_out == position][0]
-    if task.classes:
-        actual = code(task.classes[task.targets[position]])
-        predicted = f"{code(task.classes[output.argmax()])} ({output.max():.0%})"
+    output = result.outputs[study.split.held_out == position][0]
+    if study.classes:
+        actual = code(study.classes[study.targets[position]])
+        predicted = f"{code(study.classes[output.argmax()])} ({output.max():.0%})"
     else:
-        actual, predicted = shown(task.targets[position]), shown(output)
+        actual, predicted = shown(study.targets[position]), shown(output)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.number_input(
             "Held-out stream",
@@ -69,9 +69,11 @@ def _choose_stream(study: Study) -> int:
             width=130,
             **controlled("fit-place", place + 1, lambda n: inspect(int(held_out[n - 1]))),
         )
-        about = f"id {code(task.ids[position])}: predicted {predicted}, actual {actual}"
+        about = f"id {code(study.ids[position])}: predicted {predicted}, actual {actual}"
         st.markdown(about, width="stretch")
         if st.button("Open in Explore", icon=":material/gesture:"):
             chain = spell_chain(steps(result.recipe))
-            open_in_explore(task.stream(position), f'Stream "{task.ids[position]}"', augment=chain)
+            open_in_explore(
+                study.stream(position), f'Stream "{study.ids[position]}"', augment=chain
+            )
     return position

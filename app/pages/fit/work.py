@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from sigcore.evaluation import Evaluation
 from sigcore.evaluation.baselines import baseline_scores
-from sigcore.evaluation.fitting import Fit, fit_task
+from sigcore.evaluation.fitting import Fit, fit_study
 from sigcore.evaluation.space import Space, signature_space
-from sigcore.evaluation.task import Task, prepare
+from sigcore.evaluation.study import Study, prepare
 
 from ...background import remember_heavy
 from ...state import remember
@@ -20,21 +20,21 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Question:
-    """A task, and a small key that stands for it, as the cache does not weigh its keys."""
+class Prepared:
+    """A study, and a small key that stands for it, as the cache does not weigh its keys."""
 
     source: Source
-    task: Task
+    study: Study
     key: Hashable
 
     def work_out(self, stage: str, work: Callable[..., T], *inputs: Any) -> T:
-        """`work(task, *inputs)`, done in a worker process and remembered."""
-        key, job = (self.key, *map(_key, inputs)), partial(work, self.task, *inputs)
+        """`work(study, *inputs)`, done in a worker process and remembered."""
+        key, job = (self.key, *map(_key, inputs)), partial(work, self.study, *inputs)
         return remember_heavy(stage, key, job, public=self.source.public)
 
 
 @dataclass(frozen=True)
-class Study(Question):
+class Fitted(Prepared):
     result: Evaluation
 
     def remember(self, stage: str, compute: Callable[[], T], *inputs: Hashable) -> T:
@@ -49,24 +49,24 @@ class Study(Question):
         """The result if its model is linear, and otherwise that of a linear stand-in."""
         if self.result.fit.is_linear:
             return self.result
-        wishes = self.remember("fit stand-in recipe", lambda: self.result.stand_in)
-        return Evaluation(self.task, self.work_out("fit stand-in", fit_task, wishes), {})
+        parameters = self.remember("fit stand-in recipe", lambda: self.result.stand_in)
+        return Evaluation(self.study, self.work_out("fit stand-in", fit_study, parameters), {})
 
 
-def study_of(source: Source) -> Study:
+def fit_source(source: Source) -> Fitted:
     key = data, kind, cutoff = source.data, KIND.value, CUTOFF.value
     work = partial(prepare, data, kind=kind, cutoff=cutoff)
-    task = remember("fit task", key, work, public=source.public)
-    question = Question(source, task, key)
-    fit = question.work_out("fit", fit_task, {} if AUTO.value else recipe().parameters)
+    study = remember("fit study", key, work, public=source.public)
+    prepared = Prepared(source, study, key)
+    fit = prepared.work_out("fit", fit_study, {} if AUTO.value else recipe().parameters)
     result = Evaluation(
-        task, fit, question.work_out("fit baselines", baseline_scores, not fit.is_linear)
+        study, fit, prepared.work_out("fit baselines", baseline_scores, not fit.is_linear)
     )
     if PENALTY.value and fit.path is not None and len(fit.path) > 1:
         result = result.at_penalty(PENALTY.value)
-    return Study(source, task, key, result)
+    return Fitted(source, study, key, result)
 
 
 def _key(given: Any) -> Any:
-    wishes = given.wishes if isinstance(given, Fit) else given
-    return tuple(wishes.items()) if isinstance(wishes, dict) else wishes
+    parameters = given.parameters if isinstance(given, Fit) else given
+    return tuple(parameters.items()) if isinstance(parameters, dict) else parameters
