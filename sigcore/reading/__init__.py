@@ -4,8 +4,9 @@ A source becomes a table of cells (`sources`, `formats`, `grid`), its columns ge
 chosen ones are converted strictly (`numbers`, `times`), and the `samples` become streams.
 """
 
-from .options import CHOICES, AmbiguityError, Options
+from .options import CHOICES, AmbiguityError, Options, rows_or_time
 from .roles import Roles
+from .schema import Schema
 from .streams import Reading, preview, read_like, read_streams, read_typed, typed_file
 
 __all__ = [
@@ -14,9 +15,11 @@ __all__ = [
     "Options",
     "Reading",
     "Roles",
+    "Schema",
     "preview",
     "read_like",
     "read_streams",
     "read_typed",
+    "rows_or_time",
     "typed_file",
 ]

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from ..base.arrays import Flags, Indices
 from ..base.errors import InputError
 from .names import role_by_name, unique_names
-from .options import Options, counted, quoted
+from .notes import Note, counted
+from .options import Options
 from .spelling import CLOCK, DATE, GAPS, NUMBER
 from .table import Column, Table, flags, is_empty, matches, trimmed
 
@@ -39,8 +40,8 @@ def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) ->
         if len(lines):
             body = body[~np.isin(body, lines)]
             first = ", ".join(filter(None, _rows(grid, lines[:1])[0]))
-            more = f", and {len(lines) - 1:,} more" if len(lines) > 1 else ""
-            notes.append(f"Skipped {what} on line {lines[0] + 1} ({quoted([first])}){more}.")
+            more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
+            notes.append(Note.quoting(f"Skipped {what} on line {lines[0] + 1}{more}", [first]))
 
     skip("a title", rows[:start])
     if has_header and _are_units(head[start + 1 : start + 3]):

@@ -58,6 +58,15 @@ def stream_targets(table: Table, name: str, streams: Indices) -> NDArray[Any]:
     return targets
 
 
+def stream_values(table: Table, name: str, streams: Indices, role: str) -> NDArray[Any]:
+    """The one value that a column has in each stream: numbers with NaN, or text with None."""
+    column = table[name]
+    cells = np.asarray(column.present.cast("string"), object) if role == "group" else None
+    values, differs = _per_stream(read_targets(table, name) if cells is None else cells, streams)
+    table.refuse(name, differs, f"the {role} changes to {{}} within a stream.")
+    return values
+
+
 def read_split(table: Table, name: str) -> Flags:
     """Whether each row is for testing. A yes or a 1 means test, unless the name says train."""
     yes = "train" not in words(name) or "test" in words(name)

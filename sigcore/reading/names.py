@@ -7,9 +7,22 @@ _THINGS = (
     "patient|subject|participant|person|user|customer|stream|series|sequence|record|recording|"
     "case|trial|session|episode|run|instance|entity|device|station|ticker|symbol|animal|file"
 )
+_SUBJECTS = (
+    "patient|subject|subj|participant|person|individual|volunteer|user|customer|client|animal|"
+    "speaker|writer|student|athlete|player|driver|mouse|rat"
+)
+_AFTERWARDS = (
+    r"died|dead|deaths?|alive|mortality|expire\w*|surviv\w*|discharge\w*|readmi\w*|los|stay|"
+    r"status|event|censor\w*|result|diagnosis|dx|final|last|end|ended|total|duration|length|"
+    r"follow ?up|fu ?time|after|post|next|future|fail\w*|rul|churn\w*|score|grade|cost|"
+    r"predict\w*|days|time|y"
+)
 _UNITS = "[mnu]?s|secs?|seconds?|millis|mins?|minutes?|h|hrs|hours?|d|days?|utc|local|unix"
 _ROLES = {
     "id": rf"(.* )?(id|uu?id|identifier)|id .*|pid|mrn|({_THINGS}) ?(id|no|nr|number|name|code)?",
+    "subject": rf"({_SUBJECTS}) ?(id|no|nr|number|name|code)?|pid|mrn|u?subjid",
+    "known before": r"(.* )?(age|sex|gender|height|ethnicity|race)|age .*|bmi|weight( kg)?",
+    "known after": rf"(.* )?({_AFTERWARDS})( .*)?",
     "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|zeit|datum)( ({_UNITS}))?",
     "maybe time": (
         r"(.* |chart)?(time|date|timestamp)|(time ?)?(step|point)|elapsed.*|frame|tick|epoch|"

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..base.errors import InputError
+from .notes import counted as counted
+from .notes import quoted as quoted
 
 CHOICES = {
     "layout": ("long", "wide"),
@@ -24,20 +27,28 @@ class Options:
     split: str | None = None
     variable: str | None = None
     value: str | None = None
+    group: str | None = None
+    covariates: str | Sequence[str] | None = None
+    join: str | Sequence[str] | None = None
     layout: str | None = None
-    window: int | None = None
-    step: int = 1
-    horizon: int = 1
+    window: int | str | None = None
+    step: int | str | None = None
+    horizon: int | str | None = None
     header: bool | None = None
     sheet: str | None = None
+    outcomes_sheet: str | None = None
     dates: str | None = None
     decimal: str | None = None
-    time_unit: str = "s"
+    time_unit: str | None = None
 
     def __post_init__(self) -> None:
         for option, allowed in CHOICES.items():
             if (given := getattr(self, option)) is not None and given not in allowed:
                 raise InputError(f'{option} must be one of {quoted(allowed)}; got "{given}".')
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {option: value for option, value in vars(self).items() if value is not None}
 
 
 class AmbiguityError(InputError):
@@ -59,11 +70,9 @@ class AmbiguityError(InputError):
         return self.spelled('{}="{}"')
 
 
-def quoted(names: Sequence[object], most: int = 8) -> str:
-    """Names for a message, cut short if there are many or they are long."""
-    shown = ", ".join(f'"{str(name)[:60]}"' for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def rows_or_time(text: str) -> int | str:
+    """A typed length: a whole number is rows, and anything else a duration such as "6h"."""
+    try:
+        return int(text)
+    except ValueError:
+        return text.strip()

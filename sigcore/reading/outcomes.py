@@ -9,7 +9,7 @@ from ..base.errors import InputError
 from ..streams.dataset import Dataset
 from .labels import read_ids, stream_split, stream_targets
 from .names import is_named
-from .options import counted, quoted
+from .notes import Note, counted, quoted
 from .roles import Roles, is_split
 from .sources import FILE_COLUMN, file_id
 from .table import Table, find
@@ -55,9 +55,11 @@ def join_outcomes(data: Dataset, roles: Roles, outcomes: Table) -> Dataset:
             f"No id in the outcomes file ({quoted(known, 3)}) is a stream's ({quoted(ids, 3)})."
         )
     if lacking := list(dict.fromkeys(name for name in ids if name not in place)):
-        outcomes.notes.append(f"No row for {counted(len(lacking), 'stream')}: {quoted(lacking)}.")
+        outcomes.notes.append(
+            Note.quoting(f"No row for {counted(len(lacking), 'stream')}", lacking)
+        )
     if spare := list(pd.Index(known).difference(ids, sort=False)):
-        outcomes.notes.append(f"No stream for {counted(len(spare), 'id')}: {quoted(spare)}.")
+        outcomes.notes.append(Note.quoting(f"No stream for {counted(len(spare), 'id')}", spare))
     targets = stream_targets(outcomes, target, groups)[rows]
     targets[rows < 0] = None
     is_test = data.is_test
@@ -67,5 +69,5 @@ def join_outcomes(data: Dataset, roles: Roles, outcomes: Table) -> Dataset:
         and (sides := stream_split(outcomes, splits[0], groups)) is not None
     ):
         is_test = sides[rows] & (rows >= 0)
-    notes = [*data.notes, *(f"Outcomes: {note}" for note in outcomes.notes)]
+    notes = [*data.notes, *(Note.within("Outcomes", "Outcomes", note) for note in outcomes.notes)]
     return replace(data, targets=targets, target_name=target, is_test=is_test, notes=notes)

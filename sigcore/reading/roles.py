@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 from ..base.errors import InputError
+from .covariates import guess_group, is_unsafe
 from .identity import guess_ids, guess_times, rises_in_streams
-from .labels import SIDES, changing_streams
+from .labels import SIDES, changing_streams, read_ids, stream_targets, stream_values
 from .layout import is_archive, is_wide, looks_like_labels
 from .names import is_named, words
 from .options import quoted
 from .sources import FILE_COLUMN
-from .table import Table, find_all
+from .table import Table, find, find_all
 
 # A short run of 1, 2, 3 may well be data.
 _COUNTED_ROWS = 20
@@ -34,6 +35,8 @@ class Roles:
     split: str
     variable: str
     value: str
+    group: str = ""
+    covariates: tuple[str, ...] = ()
 
 
 class _Casting:
@@ -91,6 +94,32 @@ def infer_roles(table: Table) -> Roles:
         ids, times = _ids_and_times(cast, [variable] if is_tall else [])
         target = _target(cast, ids, has_channels=is_tall or bool(asked))
     cast.take("", [FILE_COLUMN])
+    streams = np.arange(len(table)) if wide else read_ids(table, ids)[0]
+    group = options.group
+    group = (
+        guess_group(table, ids, target, streams)
+        if group is None
+        else group and find(group, list(table.columns))
+    )
+    covariates = find_all(options.covariates or [], list(table.columns))
+    if options.covariates is None and target and not wide and table.has_header:
+        fixed = [
+            n
+            for n in _fixed(cast, ids)
+            if n != group and not is_named(n, "target") and table[n].kind in ("number", "text")
+        ]
+        if not options.window and (
+            asked or is_tall or any(n not in fixed and table[n].kind == "number" for n in cast.free)
+        ):
+            targets = stream_targets(table, target, streams)
+            for name in fixed:
+                if reason := is_unsafe(
+                    name, stream_values(table, name, streams, "covariate"), target, targets
+                ):
+                    cast.leave_out([name], reason)
+                else:
+                    covariates.append(name)
+    cast.take("", [group, *covariates])
     if not asked:
         _leave_out_the_rest(cast, [] if wide else ids, is_tall)
     channels = asked or cast.free
@@ -101,7 +130,18 @@ def infer_roles(table: Table) -> Roles:
     if not channels and not is_tall:
         raise InputError(" ".join(["No column of numbers is left for a channel.", *table.notes]))
     layout = "wide" if wide else "long"
-    return Roles(layout, tuple(ids), tuple(times), tuple(channels), target, split, variable, value)
+    return Roles(
+        layout,
+        tuple(ids),
+        tuple(times),
+        tuple(channels),
+        target,
+        split,
+        variable,
+        value,
+        group,
+        tuple(covariates),
+    )
 
 
 def is_split(table: Table, name: str) -> bool:

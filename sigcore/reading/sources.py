@@ -14,7 +14,8 @@ from ..base.errors import InputError
 from ..limits import MAX_FILE_BYTES, check_file_size
 from .formats import read_file, read_frame
 from .names import unique_names, words
-from .options import Options, quoted
+from .notes import Note, counted, quoted
+from .options import Options
 from .table import Column, Table
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any] | tuple[str, bytes] | pd.DataFrame
@@ -103,7 +104,10 @@ def _stacked(tables: list[Table]) -> Table:
     for table in tables:
         for note in table.notes:
             noted.setdefault(note, []).append(table.name)
-    notes = [f"In {quoted(files, 2)}: {note}" for note, files in noted.items()]
+    notes: list[str] = [
+        Note.within(f"In {quoted(files, 2)}", f"In {counted(len(files), 'file')}", note)
+        for note, files in noted.items()
+    ]
     if first.has_header and (some := [n for n in every if any(n not in t.columns for t in tables)]):
         notes.append(f"Only some files have {quoted(some)}; the others have gaps there.")
     lines = np.concatenate([table.lines for table in tables])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,13 @@ from ..limits import MAX_STREAMS, whole_number
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
 from ..streams.stream import Stream, channel_names
-from .labels import read_ids, stream_split, stream_targets
-from .options import Options, counted, quoted
+from .labels import read_ids, stream_split, stream_targets, stream_values
+from .notes import counted, discreet, quoted
+from .options import Options
 from .outcomes import join_outcomes, without_outcome
 from .roles import Roles, infer_roles
 from .samples import Samples, read_samples
+from .schema import Schema
 from .sources import Source, Sources, file_id, read_table
 from .table import Table
 from .windows import cut_windows
@@ -35,6 +37,14 @@ class Reading(Dataset):
     """The first rows, as they were written."""
     options: dict[str, Any]
     """The options that were given, apart from `outcomes`."""
+    schema: Schema
+    files: tuple[str, ...]
+    outcomes_file: str | None
+
+    @property
+    def discreet_notes(self) -> list[str]:
+        """The notes, without any id, cell or file name."""
+        return list(dict.fromkeys(map(discreet, self.notes)))
 
     @property
     def summary(self) -> str:
@@ -43,6 +53,8 @@ class Reading(Dataset):
             "id": self.roles.id,
             "time": self.roles.time,
             "channels": self.channels,
+            "covariates": self.roles.covariates,
+            "group": [self.group_name] if self.group_name else [],
             "target": [self.target_name] if self.target_name else [],
             "split": [self.roles.split] if self.roles.split else [],
         }
@@ -101,22 +113,13 @@ def typed_file(text: str) -> tuple[str, bytes]:
     return "pasted.txt", text.encode(errors="replace")
 
 
-def read_like(source: Sources, model: Reading, **options: Any) -> Reading:
+def read_like(
+    source: Sources, model: Reading | Schema, *, outcomes: Source | None = None, **options: Any
+) -> Reading:
     """Read new streams as `model` was read, with its channels. They need no target or split."""
-    given: dict[str, Any] = model.options | {"sheet": None} | options
-    table, roles = read_table(source, Options(**given)), model.roles
-    present = {name.casefold() for name in table.columns}
-    has_ids = roles.id and all(name.casefold() in present for name in roles.id)
-    has_target = table.has_header and roles.target.casefold() in present
-    same: dict[str, Any] = vars(roles) | {
-        "id": roles.id if has_ids else None,
-        "channels": model.channels if roles.variable else roles.channels,
-        "target": roles.target if has_target else "",
-        "split": "",
-    }
-    if roles.layout == "wide":  # the new streams may be longer, and may or may not have labels
-        same |= {"channels": None, "target": roles.target if has_target else None}
-    table.options = replace(table.options, **same)
+    schema = model if isinstance(model, Schema) else model.schema
+    table = read_table(source, schema.format_options(**options))
+    table.options = schema.role_options(table, None)
     return _read(table)
 
 
@@ -142,19 +145,29 @@ def _read(table: Table, outcomes: Table | None = None) -> Reading:
     if table.options.window is None:
         data = _whole_streams(table, roles, samples, ids, streams)
     else:
+        table.options = replace(table.options, **{"step": 1, "horizon": 1} | table.options.given)
         data = cut_windows(table, roles, samples, ids)
     notes = list(dict.fromkeys(table.notes))
     data = replace(data, target_name=roles.target or None, time_unit=samples.time_unit, notes=notes)
     if outcomes is not None:
         data = join_outcomes(data, roles, outcomes)
         table.options = replace(table.options, target=outcomes.options.target)
-    given = {
-        field.name: value
-        for field in fields(Options)
-        if (value := getattr(table.options, field.name)) != field.default
-    }
+    settled = {k: v if isinstance(v, str) else list(v) for k, v in vars(roles).items()}
+    settled |= {"channels": list(data.channels)} if roles.variable else {}
+    schema = Schema(replace(table.options, **settled), table.answers)
     variables = table[roles.variable].text.unique().to_pylist() if roles.variable else []
-    return Reading(**vars(data), roles=roles, variables=variables, preview=top, options=given)
+    return Reading(
+        **vars(data),
+        roles=roles,
+        variables=variables,
+        preview=top,
+        options=table.options.given,
+        schema=schema,
+        files=tuple(
+            table.files.unique().to_pylist() if table.files else filter(None, [table.name])
+        ),
+        outcomes_file=outcomes.name if outcomes else None,
+    )
 
 
 def _whole_streams(
@@ -168,6 +181,21 @@ def _whole_streams(
             for rows in map(slice, [0, *ends], ends)
         ],
         ids=ids,
+        groups=[
+            g or i
+            for g, i in zip(stream_values(table, roles.group, streams, "group"), ids, strict=True)
+        ]
+        if roles.group
+        else None,
+        group_name=roles.group or None,
+        covariates=pd.DataFrame(
+            {
+                n: pd.Series(v := stream_values(table, n, streams, "covariate"), dtype=v.dtype)
+                for n in roles.covariates
+            }
+        )
+        if roles.covariates
+        else None,
         targets=stream_targets(table, roles.target, streams) if roles.target else None,
         is_test=stream_split(table, roles.split, streams) if roles.split else None,
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -107,6 +107,7 @@ class Table:
     name: str = ""
     files: pa.Array | None = None
     """If several files were stacked, the name of each row's."""
+    answers: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)

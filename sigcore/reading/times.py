@@ -84,7 +84,7 @@ def _are_serials(table: Table, name: str, numbers: NDArray[Any]) -> bool:
 
 
 def _counted(table: Table, moments: NDArray[Any]) -> Times:
-    unit, tick = table.options.time_unit, np.datetime_data(moments.dtype)[0]
+    unit, tick = table.options.time_unit or "s", np.datetime_data(moments.dtype)[0]
     per_unit = pd.Timedelta(f"1{unit}") / pd.Timedelta(f"1{tick}")
     return Times(moments.view(np.int64), True, unit, per_unit)
 
@@ -178,6 +178,7 @@ def _year_first(table: Table, name: str, cells: pa.Array) -> pa.Array:
     order = table.options.dates
     if order not in ("day-first", "month-first"):
         order = _order(name, cells, np.asarray(first), np.asarray(second))
+    table.answers["dates"] = order
     table.notes.append(f'Read the dates in "{name}" as {order.replace("-", " ")}.')
     day, month = (first, second) if order == "day-first" else (second, first)
     years = np.asarray(year.fill_null(0))

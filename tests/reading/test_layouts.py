@@ -38,7 +38,7 @@ def test_nothing_that_could_leak_becomes_a_channel_unasked():
         "2,b,2,0,60,80,0,3,2,test,ok / 3,b,2,1,62,80,0,3,2,test,ok"
     )
     data = read(text)
-    assert (data.channels, data.target_name) == (("hr", "age"), "outcome")
+    assert (data.channels, data.target_name) == (("hr",), "outcome")
     assert data.is_test.tolist() == [False, True]
     for left_out in ("count", "ward_id", "label", "fold", "note"):
         assert f'Left out "{left_out}"' in " ".join(data.notes)
@@ -200,7 +200,7 @@ def test_a_window_cannot_hold_its_own_target():
 def test_new_streams_are_read_like_the_old():
     model = read("id,t,x,year,target / a,0,1,0,5 / a,1,2,0,5 / b,0,3,1,6 / b,1,4,1,6")
     new = read_like(file("year,x,t,id / 1,7,0,c / 1,8,1,c / 0,9,0,d / 0,9,1,d"), model)
-    assert (new.channels, new.targets, series(new)) == (("x", "year"), None, [[7, 8], [9, 9]])
+    assert (new.channels, new.targets, series(new)) == (("x",), None, [[7, 8], [9, 9]])
 
 
 def test_the_shown_roles_read_the_file_again():

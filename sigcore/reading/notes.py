@@ -1,0 +1,35 @@
+"""Wording for the reader's notes and messages."""
+
+from collections.abc import Sequence
+
+
+class Note(str):
+    """A note that quotes ids, cells or file names, and can be handed on without them."""
+
+    discreet: str
+
+    @classmethod
+    def quoting(cls, remark: str, cells: Sequence[object]) -> "Note":
+        note = cls(f"{remark}: {quoted(cells)}.")
+        note.discreet = f"{remark}."
+        return note
+
+    @classmethod
+    def within(cls, place: str, discreet_place: str, remark: str) -> "Note":
+        note = cls(f"{place}: {remark}")
+        note.discreet = f"{discreet_place}: {discreet(remark)}"
+        return note
+
+
+def discreet(note: str) -> str:
+    return note.discreet if isinstance(note, Note) else note
+
+
+def quoted(names: Sequence[object], most: int = 8) -> str:
+    """Names for a message, cut short if there are many or they are long."""
+    shown = ", ".join(f'"{str(name)[:60]}"' for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
