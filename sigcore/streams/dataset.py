@@ -13,7 +13,7 @@ from ..base.errors import InputError
 from .stream import Stream
 
 # The fields that have one entry for each stream.
-_PER_STREAM = ("streams", "ids", "targets", "is_test", "sources", "groups", "covariates", "origins")
+_PER_STREAM = ("streams", "ids", "targets", "is_test", "sources", "groups", "covariates")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +26,7 @@ class Dataset:
     Parameters
     ----------
     streams : sequence of Stream
+        Each knows its real times, as `stream.index`.
     ids : list of str
         A name for each stream.
     targets : array (streams,), optional
@@ -36,7 +37,8 @@ class Dataset:
     sources : list of str, optional
         For sliding windows, the id of the series that each was cut from.
     overlap : int
-        For sliding windows in time order, how many later ones share a row with each.
+        For windows that were cut elsewhere and stand in time order, how many later ones share a
+        row with each, or with its target.
     time_unit : {"s", "min", "h", "D"}, optional
         The unit of the streams' times, if it is known.
     notes : list of str
@@ -47,8 +49,8 @@ class Dataset:
         What a group is, such as "patient".
     covariates : DataFrame (streams, covariates), optional
         What is constant within a stream: numbers with NaN, or text with None.
-    origins : array (streams,), optional
-        The real time at which each stream's times are 0: dates, or numbers such as Unix times.
+    windowing : Windowing, optional
+        How `read_streams` cut these windows, and from which series.
 
     Examples
     --------
@@ -70,7 +72,7 @@ class Dataset:
     groups: list[str] | None = None
     group_name: str | None = None
     covariates: pd.DataFrame | None = None
-    origins: NDArray[Any] | None = None
+    windowing: "Windowing | None" = None
 
     def __post_init__(self) -> None:
         for name in _PER_STREAM:
@@ -109,6 +111,18 @@ class Dataset:
     def __repr__(self) -> str:
         channels = f" of {', '.join(self.channels)}" if len(self) else ""
         return f"<Dataset: {len(self):,} streams{channels}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Windowing:
+    """The series that sliding windows were cut from. Sizes are rows, or durations such as "6h"."""
+
+    series: Dataset
+    window: int | str
+    step: int | str
+    horizon: int | str
+    history: NDArray[Any] | None
+    """The target at each row of the series, laid end to end. None if a series has just one."""
 
 
 def _take(entries: Any, places: Indices) -> Any:
