@@ -1,92 +1,62 @@
-"""The web server: Streamlit's settings, the files it serves, and what it says on start."""
+"""The web server: the files it serves, what guards it, and what it says on start."""
 
 import asyncio
 import gc
 import logging
 import socket
 import threading
+import tomllib
 import traceback
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
-from importlib.util import find_spec
+from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from sigcore.limits import MAX_FILE_BYTES
-
 from . import launch, shell, workers
-from .theme import THEME
+from .hosting.departures import Departures
+from .hosting.origins import LOOPBACK, refusing_other_sites
 
-LOOPBACK = ["127.0.0.1", "localhost", "::1"]
-
-CONFIG = {
-    # Headless skips the e-mail prompt, and the welcome message looks up the outside address.
-    "server.headless": True,
-    "logger.hideWelcomeMessage": True,
-    "logger.level": "warning",
-    "browser.gatherUsageStats": False,
-    # Tracebacks can quote a visitor's data, and their links would send it to outside sites.
-    "client.showErrorDetails": "none",
-    "client.showErrorLinks": False,
-    "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
-    "client.toolbarMode": "viewer",
-    # Together these halve the time of a rerun.
-    "runner.postScriptGC": False,
-    "server.fileWatcherType": "none",
-    **THEME,
+_FOLDERS = {
+    "plotly": str(files("plotly") / "package_data"),
+    "components": str(Path(__file__).with_name("components")),
 }
+# Streamlit puts its own routes under a base path, but not ours.
+ROUTES = [
+    Mount(f"{base}/{name}", StaticFiles(directory=folder))
+    for name, folder in _FOLDERS.items()
+    for base in ("", "/{base:path}")
+]
+MIDDLEWARE = [Middleware(refusing_other_sites), Middleware(Departures)]
 
 
-def serve(host: str, port: int | None, *, open_browser: bool) -> None:
-    """Run the app until interrupted."""
-
-    @asynccontextmanager
-    async def lifespan(app: st.App) -> AsyncIterator[None]:
-        url = _announce(host, st.get_option("server.port"))
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        # Otherwise a rerun now and then waits 60 ms while all that was imported is searched.
-        gc.freeze()
-        # After the first page has had the processor.
-        asyncio.get_running_loop().call_later(2, workers.warm_up)
-        yield
-
-    config = {**CONFIG, "server.address": host}
-    if port is not None:
-        config["server.port"] = port
-    if host in LOOPBACK:
-        # Otherwise a web page could reach the app by pointing its own name at this machine.
-        config["server.allowedHosts"] = LOOPBACK
-    app = st.App(_visit, routes=_routes(), lifespan=lifespan)
-    app.run(config=config)
+def serve(overrides: dict[str, Any]) -> None:
+    """Run the app until interrupted, with these of Streamlit's settings changed."""
+    # Started from a console script, Streamlit does not find this file by itself.
+    settings = tomllib.loads((Path(__file__).parent / ".streamlit/config.toml").read_text("utf-8"))
+    app = st.App(visit, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)
+    app.run(config=dict(_dotted(settings)) | overrides)
 
 
-def _routes() -> list[Mount]:
-    plotly = find_spec("plotly")
-    assert plotly is not None and plotly.origin is not None
-    return [
-        Mount("/plotly", StaticFiles(directory=Path(plotly.origin).with_name("package_data"))),
-        Mount("/components", StaticFiles(directory=Path(__file__).with_name("components"))),
-    ]
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    url = _announce()
+    if launch.opens_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # Otherwise a rerun now and then waits 60 ms while all that was imported is searched.
+    gc.freeze()
+    # After the first page has had the processor.
+    asyncio.get_running_loop().call_later(2, workers.warm_up)
+    yield
 
 
-def _announce(host: str, port: int) -> str:
-    everywhere = host in ("0.0.0.0", "::")
-    address = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
-    url = f"http://{address}:{port}"
-    print(f"sigcore is at {url} (Ctrl+C stops it).", flush=True)
-    if host not in LOOPBACK:
-        name = socket.gethostname() if everywhere else address
-        shared = f", and can read {launch.opening_file.name}" if launch.opening_file else ""
-        print(f"Anyone on the network can connect, at http://{name}:{port}{shared}.", flush=True)
-    return url
-
-
-def _visit() -> None:
+def visit() -> None:
     try:
         shell.render()
     except Exception as error:
@@ -94,3 +64,25 @@ def _visit() -> None:
         frames = "".join(traceback.format_tb(error.__traceback__))
         logging.getLogger("sigcore").error("%s\n%s", type(error).__name__, frames)
         st.error("sigcore failed here, through no fault of your data. Try another setting.")
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _announce() -> str:
+    host, port, base = (st.get_option(f"server.{n}") for n in ("address", "port", "baseUrlPath"))
+    everywhere = host in ("0.0.0.0", "::")
+    address = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+    path = f"/{base.strip('/')}".rstrip("/")
+    url = f"http://{address}:{port}{path}"
+    print(f"sigcore is at {url} (Ctrl+C stops it).", flush=True)
+    if host not in LOOPBACK:
+        public = f"http://{socket.gethostname() if everywhere else address}:{port}{path}"
+        shared = f", and can read {launch.opening_file.name}" if launch.opening_file else ""
+        print(f"Anyone on the network can connect, at {public}{shared}.", flush=True)
+    return url

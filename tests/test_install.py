@@ -35,7 +35,7 @@ def output(*command, **options):
 def project(tmp_path_factory):
     """A copy of the source, an empty environment, and a folder of all that the build needs."""
     folder = tmp_path_factory.mktemp("install")
-    leftovers = shutil.ignore_patterns(".*", "build", "__pycache__", "*.egg-info")
+    leftovers = shutil.ignore_patterns(".[!s]*", "build", "__pycache__", "*.egg-info")
     shutil.copytree(ROOT, folder / "source", ignore=leftovers)
     venv.create(folder / "environment", with_pip=True)
     python = folder / "environment" / "bin" / "python"
