@@ -21,6 +21,7 @@ MAX_DELAY = 100
 MAX_SPLINE_PIECES = 100
 MAX_WINDOWS = 8
 MAX_CLASSES = 200
+MAX_LEAD_CHANNELS = 200
 # The side of the matrix that a model decomposes: streams for a kernel, else streams or terms.
 MAX_SOLVED = 4_000
 # Pairs of steps, over all pairs of streams, for the untruncated kernel.
