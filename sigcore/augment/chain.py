@@ -1,8 +1,12 @@
 """Chains of augmentations, and how they are written: "time,lead-lag:delays=1+2:pause=no"."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
+
+import numpy as np
 
 from ..base.errors import InputError
 from ..streams.stream import Stream, StreamLike, as_stream
@@ -40,6 +44,14 @@ class Step:
     def augmentation(self) -> Augmentation:
         return AUGMENTATIONS[self.name]
 
+    @property
+    def reach(self) -> int | None:
+        """The table's `reach`, with these options."""
+        reach = self.augmentation.reach
+        if not isinstance(reach, str):
+            return reach
+        return int(np.max({**self.augmentation.defaults, **dict(self.options)}[reach]))
+
     def __call__(self, stream: Stream) -> Stream:
         return self.augmentation.function(stream, **dict(self.options))
 
@@ -53,13 +65,21 @@ def parse_steps(text: str) -> tuple[Step, ...]:
 
 
 def as_transforms(chain: Chain) -> tuple[Transform, ...]:
-    """A chain as functions. Its items are written steps, or functions from Stream to Stream."""
+    """A chain as functions. The table's own become Steps, whether named or passed as functions."""
     transforms: list[Transform] = []
     for item in [chain] if isinstance(chain, str) else chain or ():
         if not (callable(item) or isinstance(item, str)):
             raise InputError(f"An augmentation is a name or a function; got {item!r}.")
-        transforms.extend(parse_steps(item) if isinstance(item, str) else [item])
+        transforms.extend(parse_steps(item) if isinstance(item, str) else [_recognised(item)])
     return tuple(transforms)
+
+
+def properties(chain: Chain) -> list[Augmentation]:
+    """The table's row for each step. Nothing is assumed of a user's own function."""
+    return [
+        step.augmentation if isinstance(step, Step) else Augmentation("", step, "", own_units=True)
+        for step in as_transforms(chain)
+    ]
 
 
 def apply_chain(stream: StreamLike, chain: Chain) -> Stream:
@@ -72,6 +92,17 @@ def apply_chain(stream: StreamLike, chain: Chain) -> Stream:
     for transform in as_transforms(chain):
         path = transform(path)
     return path
+
+
+def _recognised(transform: Transform) -> Transform:
+    """The Step that a function of the table stands for, with any options bound by `partial`."""
+    bound = transform if isinstance(transform, partial) else partial(transform)
+    for name, entry in AUGMENTATIONS.items():
+        if bound.func is entry.function and not bound.args:
+            settings = (f"{option}={_spell(value)}" for option, value in bound.keywords.items())
+            with suppress(InputError):  # An option that cannot be written, such as a function.
+                return Step.parse(":".join([name, *settings]))
+    return transform
 
 
 def _parse_option(augmentation: str, setting: str) -> tuple[str, Value]:
@@ -98,4 +129,4 @@ def _parse_option(augmentation: str, setting: str) -> tuple[str, Value]:
 def _spell(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "+".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return "+".join(map(str, value)) if isinstance(value, tuple | list) else str(value)

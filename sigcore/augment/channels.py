@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..streams.clock import Clock
 from ..streams.stream import Stream, StreamLike, as_numbers, as_stream, channel_names, increments
 from .editing import with_channels, with_values
 
@@ -63,7 +64,7 @@ def time_by_length(stream: StreamLike) -> Stream:
     travelled = np.zeros(stream.times.shape)
     np.cumsum(np.linalg.norm(increments(stream), axis=-1), axis=-1, out=travelled[..., 1:])
     times = travelled / np.where(travelled[..., -1:] > 0, travelled[..., -1:], 1)
-    return Stream.from_parts(stream.values, times, stream.channels, stream.measured, stream.kinds)
+    return stream.edited(times=times, clock=Clock())
 
 
 def map_rows(
@@ -98,4 +99,4 @@ def map_rows(
     else:
         measured = np.repeat(stream.measured.any(-1, keepdims=True), values.shape[-1], axis=-1)
     names = channel_names(channels, values.shape[-1])
-    return Stream.from_parts(values, stream.times, names, measured, stream.kinds)
+    return stream.edited(values=values, channels=names, measured=measured)

@@ -20,7 +20,7 @@ def with_values(stream: Stream, values: Floats) -> Stream:
     """The same rows and channels, holding other numbers."""
     if not np.isfinite(values).all():
         raise InputError("An augmentation gave values that are not finite. Rescale the channels.")
-    return Stream.from_parts(values, stream.times, stream.channels, stream.measured, stream.kinds)
+    return stream.edited(values=values)
 
 
 def with_channels(
@@ -30,12 +30,10 @@ def with_channels(
     channels = distinct([*stream.channels, *names])
     check_growth(stream, len(stream), len(channels))
     flags = np.ones(values.shape, np.bool_) if measured is None else measured
-    return Stream.from_parts(
-        np.concatenate([stream.values, values], axis=-1),
-        stream.times,
-        channels,
-        np.concatenate([stream.measured, flags], axis=-1),
-        stream.kinds,
+    return stream.edited(
+        values=np.concatenate([stream.values, values], axis=-1),
+        channels=channels,
+        measured=np.concatenate([stream.measured, flags], axis=-1),
     )
 
 
@@ -48,6 +46,7 @@ def with_rows(stream: Stream, sources: Indices, added: Flags, kind: RowKind) -> 
         stream.channels,
         stream.measured.take(sources, axis=-2) & ~added[:, None],
         np.where(added, np.maximum(kinds, kind), kinds),
+        stream.clock,
     )
 
 

@@ -44,6 +44,6 @@ def lead_lag(
     pasts = ["lag"] if len(delays) == 1 else [f"lag {delay}" for delay in delays]
     names = distinct(f"{name} {copy}" for copy in ["lead", *pasts] for name in stream.channels)
     shape = (*lead.times.shape, len(names))
-    return Stream.from_parts(
-        values.reshape(shape), lead.times, names, measured.reshape(shape), lead.kinds
+    return lead.edited(
+        values=values.reshape(shape), channels=names, measured=measured.reshape(shape)
     )

@@ -65,7 +65,9 @@ def undo_measurement_loop(loop: StreamLike, ends: str = "both") -> Stream:
     measured = np.isclose(flags, 1)
     if odd or not len(values) or not (measured | np.isclose(flags, 0)).all():
         raise InputError(f'These rows are not a measurement loop with ends="{ends}".')
-    return Stream.from_parts(values, loop.times[rows], loop.channels[:width], measured)
+    return Stream.from_parts(
+        values, loop.times[rows], loop.channels[:width], measured, clock=loop.clock
+    )
 
 
 def _loop_rows(ends: str) -> tuple[int, int]:

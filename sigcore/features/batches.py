@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Indices
 from ..base.errors import InputError
-from ..limits import check_shape
+from ..limits import MAX_ROWS, check_shape
+from ..signatures.backend import similar_lengths
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
 from ..streams.stream import Stream, StreamLike, as_numbers, as_stream, channel_names
+from ..streams.windows import Joined, Windows
 from .rests import without_rests
 
 _SHAPES = (
@@ -31,16 +33,33 @@ Group: TypeAlias = tuple[Indices, Stream]
 class Batches:
     """Streams that share their channels."""
 
-    groups: list[Group]
+    groups: Iterable[Group]
 
     @property
     def channels(self) -> tuple[str, ...]:
-        return self.groups[0][1].channels
+        return next(iter(self.groups))[1].channels
+
+    @cached_property
+    def lengths(self) -> Indices:
+        """The number of rows in each stream."""
+        places, lengths = zip(*((at, len(batch)) for at, batch in self.groups), strict=True)
+        return np.repeat(lengths, [len(at) for at in places])[np.argsort(np.concatenate(places))]
 
     @property
     def rows(self) -> int:
         """The number of rows in all the streams together."""
-        return sum(batch.times.size for _, batch in self.groups)
+        return int(self.lengths.sum())
+
+    @property
+    def has_gaps(self) -> bool:
+        return not all(batch.measured.all() for _, batch in self.groups)
+
+    def thinned(self, most_rows: int) -> "Batches":
+        """Up to so many evenly spaced rows of each stream, from its first to its last.
+
+        A cell is flagged if its channel was measured since the row that was kept before it.
+        """
+        return self.map(partial(_thinned, most_rows=most_rows))
 
     @cached_property
     def without_rests(self) -> "Batches":
@@ -48,7 +67,7 @@ class Batches:
         return self.map(without_rests)
 
     def __len__(self) -> int:
-        return sum(len(places) for places, _ in self.groups)
+        return len(self.lengths)
 
     def map(self, function: Callable[[Stream], Stream]) -> "Batches":
         """The result of a function that takes a whole batch."""
@@ -78,6 +97,60 @@ class Batches:
                 yield places[first : first + stride], part(batch, slice(first, first + stride))
 
 
+class WindowBatches(Batches):
+    """Windows of longer series. Their `groups` are cut out afresh, a chunk at a time."""
+
+    def __init__(self, windows: Windows) -> None:
+        super().__init__(_Cuttings(windows, MAX_ROWS))
+        self.windows = windows
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return self.windows.channels
+
+    @cached_property
+    def lengths(self) -> Indices:
+        return self.windows.lengths
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.windows.joined.has_gaps
+
+    def thinned(self, most_rows: int) -> Batches:
+        return Batches(_Cuttings(self.windows, most_rows))
+
+    def take(self, chosen: Indices) -> Batches:
+        return WindowBatches(self.windows.take(chosen))
+
+
+@dataclass(frozen=True)
+class _Cuttings:
+    windows: Windows
+    most_rows: int
+
+    def __iter__(self) -> Iterator[Group]:
+        lengths = self.windows.lengths
+        kept = np.minimum(lengths, self.most_rows)
+        for places in similar_lengths(kept, len(self.windows.channels), exact=True):
+            rows = _spaced(lengths[places, None], kept[places[0]])
+            yield places, self.windows.take(places).cut(rows)
+
+
+def _spaced(length: int | Indices, count: int) -> Indices:
+    return np.arange(count) * (length - 1) // max(count - 1, 1)
+
+
+def _thinned(batch: Stream, most_rows: int) -> Stream:
+    if len(batch) <= most_rows:
+        return batch
+    rows = _spaced(len(batch), most_rows)
+    measured = batch.measured[:, rows]
+    if not measured.all():
+        measured = np.logical_or.reduceat(batch.measured, np.r_[0, rows[:-1] + 1], axis=1)
+    values, times = batch.values.take(rows, axis=1), batch.times[:, rows]
+    return batch.edited(values=values, times=times, measured=measured, kinds=batch.kinds[rows])
+
+
 Streams: TypeAlias = Batches | Dataset | Iterable[StreamLike]
 
 
@@ -92,9 +165,15 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
     """Stack the streams. Named channels are put in the order of `channels`, or of the first."""
     if isinstance(streams, Dataset):
         streams = streams.streams
+    if isinstance(streams, Windows) and streams:
+        streams = WindowBatches(streams)
     if isinstance(streams, Batches):
-        is_in_order = channels in (None, streams.channels)
-        return streams if is_in_order else _in_order(streams.groups, channels)
+        if channels is None or channels == streams.channels:
+            return streams
+        if isinstance(streams, WindowBatches):
+            series = [_aligned(stream, channels, 0) for stream in streams.windows.series]
+            return WindowBatches(replace(streams.windows, joined=Joined(series)))
+        return _in_order(list(streams.groups), channels)
     if isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
         groups = _from_array(as_numbers(streams))
     elif isinstance(streams, Iterable) and not isinstance(streams, str | dict):
@@ -213,8 +292,8 @@ def _aligned(batch: Stream, channels: tuple[str, ...], place: int) -> Stream:
             f"Stream {place + 1} has {given}, in place of {wanted}. "
             "Give every stream the same channels, shaped (length, channels)."
         )
-    return Stream.from_parts(
-        batch.values[..., order], batch.times, channels, batch.measured[..., order], batch.kinds
+    return batch.edited(
+        values=batch.values[..., order], channels=channels, measured=batch.measured[..., order]
     )
 
 

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from ..augment.chain import Step, Transform, apply_chain
+from ..augment.chain import Transform, apply_chain, properties
 from ..base.arrays import Floats
 from ..streams.stream import Stream
 
-# Each cell that these give is a cell of the stream, one of its times, a 0 or a 1.
-_COPYING = {"time", "basepoint", "lead-lag", "invisibility-reset", "rectilinear"}
 # Fewer streams than this do not repay tracing the chain.
 _LEAST_TRACED = 8
 
@@ -18,7 +16,7 @@ def augment_batch(batch: Stream, steps: tuple[Transform, ...]) -> tuple[Floats, 
     A copying chain is run on one stream of cell numbers, and then one gather builds every path.
     """
     count, length, channels = batch.values.shape
-    copies = all(isinstance(step, Step) and step.name in _COPYING for step in steps)
+    copies = all(entry.copies for entry in properties(steps))
     if not (steps and copies and count >= _LEAST_TRACED):
         path = apply_chain(batch, steps)
         return path.values, path.times

@@ -5,18 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from ..augment.chain import Chain, Step, Transform, apply_chain, as_transforms
-from ..augment.resets import add_basepoint
+from ..augment.chain import Chain, Step, Transform, apply_chain, as_transforms, properties
 from ..base.arrays import Floats
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, stretch
 from ..limits import MAX_WINDOWS, check_bytes, check_terms, whole_number
 from ..streams.intervals import between
 from ..streams.stream import Stream
-from .batches import Batches, Group, Streams, as_batches, part
+from ..streams.windows import Windows
+from .batches import Batches, Group, Streams, WindowBatches, as_batches
 from .columns import Layout
 from .copying import augment_batch
+from .dyadic import window_terms
 from .merging import CALL_WORK, step_work
-from .windows import window_terms
+from .sliding import rolled_terms, worth_rolling
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
 _JOB_CELLS = 100_000
@@ -24,11 +25,11 @@ _JOB_CELLS = 100_000
 # this much more for each number that goes to them or comes back.
 _PARALLEL_WORK = 100_000_000
 _SENDING_WORK = 30
-# These give the same path whether or not a stream repeats its rows.
-_BLIND_TO_RESTS = (Step("time"), Step("basepoint"), Step("invisibility-reset"))
 # A job costs NumPy about this much work for each level of windows.
 _JOB_OVERHEAD = 50_000
 _PROBED_ROWS = 1_000
+# Windows that cannot be rolled are cut out this many cells at a time.
+_CUT_CELLS = 4_000_000
 
 
 def feature_matrix(
@@ -52,11 +53,14 @@ def feature_matrix(
     ('x lead, x lag', 51.0)
     """
     batches, steps = as_batches(streams), as_transforms(augment)
-    based = any(step in (Step("basepoint"), add_basepoint) for step in steps)
+    if isinstance(batches, WindowBatches):
+        layout = plan(batches, steps, depth, windows, log=log)[0]
+        return _window_matrix(batches.windows, prepare, steps, layout, n_jobs, progress), layout
+    based = any(entry.opens for entry in properties(steps))
     if not all(isinstance(step, Step) for step in steps):
         batches = as_batches(paths(batches, steps, prepare))
         steps, prepare = (), None
-    if all(step in _BLIND_TO_RESTS for step in steps):
+    if all(entry.ignores_rests for entry in properties(steps)):
         batches = batches.without_rests
     layout, work = plan(batches, steps, depth, windows, log=log)
     jobs = _jobs(batches, layout, work / batches.rows)
@@ -87,7 +91,7 @@ def plan(
     batches: Batches, steps: tuple[Transform, ...], depth: int, windows: int, *, log: bool = False
 ) -> tuple[Layout, float]:
     """The columns, once their size is checked, and the work for iisignature in rows × terms."""
-    probe = part(max((batch for _, batch in batches.groups), key=len), 0)
+    probe = batches.take(batches.lengths.argmax(0, keepdims=True)).streams()[0]
     if len(probe) > _PROBED_ROWS and all(isinstance(step, Step) for step in steps):
         probe = between(probe, end=probe.times[_PROBED_ROWS])
     path = apply_chain(probe, steps)
@@ -106,6 +110,40 @@ def paths(batches: Batches, augment: Chain, prepare: Transform | None) -> list[S
     """The augmented streams, made one by one, as a user's own function expects."""
     steps = as_transforms(augment)
     return [apply_chain(s, steps) for s in (batches.map(prepare) if prepare else batches).streams()]
+
+
+def _window_matrix(
+    windows: Windows,
+    prepare: Transform | None,
+    steps: tuple[Transform, ...],
+    layout: Layout,
+    n_jobs: int | None,
+    progress: Progress,
+) -> Floats:
+    is_rolled = worth_rolling(windows, steps, layout.windows)
+    if is_rolled.all():
+        return rolled_terms(windows, prepare, steps, layout, progress)
+    matrix, done = np.empty((len(windows), len(layout))), float(is_rolled.mean())
+    if done:
+        report = stretch(progress, 0, done)
+        matrix[is_rolled] = rolled_terms(windows[is_rolled], prepare, steps, layout, report)
+    others = np.flatnonzero(~is_rolled)
+    others = others[np.argsort(windows.lengths[others], kind="stable")]
+    cells = np.cumsum(windows.lengths[others] * len(windows.channels) + len(layout))
+    for chosen in np.split(others, np.flatnonzero(np.diff(cells // _CUT_CELLS)) + 1):
+        share = len(chosen) / len(windows)
+        matrix[chosen] = feature_matrix(
+            Batches(list(WindowBatches(windows[chosen]).groups)),
+            steps,
+            layout.depth,
+            layout.windows,
+            log=layout.log,
+            prepare=prepare,
+            n_jobs=n_jobs,
+            progress=stretch(progress, done, share),
+        )[0]
+        done += share
+    return matrix
 
 
 def _jobs(batches: Batches, layout: Layout, row_work: float) -> list[list[Group]]:

@@ -8,15 +8,16 @@ import math
 import mmap
 import platform
 import sys
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import numpy as np
 from sigcore_iisignature import iisignature, iisignature_data
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices
 from ..base.counting import term_count
 from ..limits import check_bytes, check_shape, check_terms
-from .algebra import finite
+from .algebra import chen_product, finite
 
 # iisignature asks for its table of coefficients by this top-level name.
 sys.modules.setdefault("iisignature_data", iisignature_data)
@@ -28,6 +29,10 @@ COMPILED_SHAPES = ((2, 3), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (4, 3), (4, 4
 _LEAST_COMPILED_LENGTH = 10
 _LEAST_COMPILED_ROWS = 15_000
 _MOST_LETTERS = 255
+# Numbers handled at a time: enough to repay the overhead of a call, and few enough for the cache.
+_CHUNK_NUMBERS = 200_000
+# Lengths that share a call differ by a factor of at most e^(1/_BANDS).
+_BANDS = 4
 
 
 def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
@@ -57,12 +62,42 @@ def quick_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     return finite(logs if log else iisignature.logsigtosig(logs, prepared))
 
 
-def prefix_signatures(path: Floats, depth: int) -> Floats:
-    """The signature of one path up to each of its rows: (length, terms), starting with zeros."""
-    prefixes = np.zeros((len(path), _checked_terms(path, depth, len(path))))
-    if len(path) > 1:
-        prefixes[1:] = iisignature.sig(path, int(depth), 2)
-    return finite(prefixes)
+def prefixes_at(
+    paths: Floats, which: Indices, rows: Indices, depth: int
+) -> Iterator[tuple[Indices, Floats]]:
+    """The signature of each `paths[which[n]]` up to its row `rows[n]`, some of the n at a time."""
+    count, _, channels = paths.shape
+    terms = _checked_terms(paths, depth, count)
+    stride = max(_CHUNK_NUMBERS // (count * terms), 1)
+    firsts, chunks = range(0, rows.max(initial=0), stride), (rows - 1) // stride
+    order = np.argsort(chunks, kind="stable")
+    still, *moving = np.split(order, np.searchsorted(chunks[order], range(len(firsts))))
+    yield still, np.zeros((len(still), terms))
+    so_far = np.zeros((count, terms))
+    for first, chosen in zip(firsts, moving, strict=True):
+        chunk = iisignature.sig(paths[:, first : first + stride + 1], int(depth), 2)
+        picks = which[chosen] * chunk.shape[1] + rows[chosen] - first - 1
+        found, last = chunk.reshape(-1, terms).take(picks, axis=0), chunk[:, -1]
+        if first:
+            found = chen_product(so_far[which[chosen]], found, channels, depth)
+            last = chen_product(so_far, last, channels, depth)
+        so_far = last
+        yield chosen, finite(found)
+
+
+def similar_lengths(
+    lengths: Indices, row_numbers: int, path_numbers: int = 0, *, exact: bool = False
+) -> Iterator[Indices]:
+    """Paths that can share a call: of nearly or exactly one length, and not too many at a time.
+
+    The work takes so many numbers for each row, and so many more for each path.
+    """
+    bands = lengths if exact else np.ceil(np.log(lengths) * _BANDS)
+    order = np.argsort(bands, kind="stable")
+    for alike in np.split(order, np.flatnonzero(np.diff(bands[order])) + 1):
+        size = lengths[alike].max(initial=1) * row_numbers + path_numbers
+        stride = max(_CHUNK_NUMBERS // size, 1)
+        yield from (alike[first : first + stride] for first in range(0, len(alike), stride))
 
 
 def gradient(weights: Floats, path: Floats, depth: int, *, log: bool = False) -> Floats:

@@ -12,15 +12,13 @@ from ..base.counting import term_count
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..limits import check_bytes, check_terms, whole_number
+from ..streams.clock import Moment
 from ..streams.intervals import between
 from ..streams.stream import StreamLike, as_stream
 from . import algebra, backend
 from .words import Word, is_lyndon, term_names, word_index, words
 
 Letter = int | str
-
-# A part of the prefixes is taken from this many numbers at a time, so it needs little memory.
-_PREFIX_CHUNK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,7 +120,7 @@ class LogSignature(Terms):
 
 
 def signature(
-    stream: StreamLike, depth: int = 2, *, start: float | None = None, end: float | None = None
+    stream: StreamLike, depth: int = 2, *, start: Moment | None = None, end: Moment | None = None
 ) -> Signature:
     """The signature of a stream's path, or of the piece between two times.
 
@@ -136,7 +134,7 @@ def signature(
 
 
 def log_signature(
-    stream: StreamLike, depth: int = 2, *, start: float | None = None, end: float | None = None
+    stream: StreamLike, depth: int = 2, *, start: Moment | None = None, end: Moment | None = None
 ) -> LogSignature:
     """The log-signature: the same information as `signature`, in the fewest terms.
 
@@ -160,8 +158,6 @@ def prefix_signatures(
     `rows` and `columns` keep only that part of the result. Every step of the path still counts.
     """
     path = as_stream(stream).values
-    if rows is None and columns is None:
-        return backend.prefix_signatures(path, depth)
     length, channels = path.shape
     check_terms(channels, depth)
     terms = term_count(channels, depth)
@@ -169,13 +165,8 @@ def prefix_signatures(
     shown = np.arange(terms) if columns is None else np.asarray(columns)
     check_bytes("The prefixes", len(wanted) * len(shown), "Lower the depth, or keep fewer rows.")
     prefixes = np.zeros((len(wanted), len(shown)))
-    so_far = np.zeros(terms)
-    stride = max(_PREFIX_CHUNK // terms, 1)
-    for first in range(0, length - 1, stride):
-        progress(first / length, "Following the path")
-        inside = (first < wanted) & (wanted <= first + stride)
-        chunk = backend.prefix_signatures(path[first : first + stride + 1], depth)
-        kept = chunk[np.append(wanted[inside] - first, -1)]
-        joined = algebra.chen_product(so_far, kept, channels, depth) if first else kept
-        prefixes[inside], so_far = joined[:-1, shown], joined[-1]
+    done = 0
+    for chosen, found in backend.prefixes_at(path[None], np.zeros_like(wanted), wanted, depth):
+        progress(done / len(wanted), "Following the path")
+        prefixes[chosen], done = found[:, shown], done + len(chosen)
     return prefixes

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from .clock import Moment
 from .stream import Stream, StreamLike, as_stream
 
 
@@ -30,14 +31,15 @@ def points_at(values: Floats, positions: Floats) -> Floats:
     return np.asarray(here + (positions[..., None] - row) * (following - here))
 
 
-def between(stream: StreamLike, start: float | None = None, end: float | None = None) -> Stream:
+def between(stream: StreamLike, start: Moment | None = None, end: Moment | None = None) -> Stream:
     """The piece of a stream's path from one time to another, with its ends interpolated.
 
     >>> between(Stream([0, 10], times=[0, 1]), 0.3, 0.6).values.ravel().tolist()
     [3.0, 6.0]
     """
     stream = as_stream(stream)
-    moments = np.array([-np.inf if start is None else start, np.inf if end is None else end])
+    since = -np.inf if start is None else stream.clock.time_of(start, "start")
+    moments = np.array([since, np.inf if end is None else stream.clock.time_of(end, "end")])
     if not moments[0] <= moments[1]:
         raise InputError(f"An interval must start before it ends; got {start} to {end}.")
     first, last = row_position(stream.times, moments)
@@ -49,4 +51,5 @@ def between(stream: StreamLike, start: float | None = None, end: float | None = 
         stream.channels,
         stream.measured[rows] & (rows == positions)[:, None],
         np.maximum(stream.kinds[rows], rows != positions),
+        stream.clock,
     )

@@ -11,7 +11,13 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..limits import check_shape
+from .clock import TIME_UNITS, Clock
+from .frames import as_dates, index_parts
 from .gaps import fill_gaps
+
+_PLAIN = Clock()
+# Past this, a float64 no longer holds every whole number.
+_EXACT_INTEGERS = 2**53
 
 
 class RowKind(IntEnum):
@@ -38,12 +44,13 @@ class Stream:
     (streams, length, channels). That is how one augmentation serves many streams.
     """
 
-    __slots__ = ("_kinds", "channels", "measured", "times", "values")
+    __slots__ = ("_kinds", "channels", "clock", "measured", "times", "values")
 
     values: Floats
     times: Floats
     channels: tuple[str, ...]
     measured: Flags
+    clock: Clock
     _kinds: Indices | None
 
     def __init__(
@@ -52,15 +59,14 @@ class Stream:
         times: ArrayLike | None = None,
         channels: Sequence[str] | None = None,
         *,
-        time_unit: str = "s",
+        time_unit: str | None = None,
     ) -> None:
         if isinstance(values, pd.Series):
             values = values.to_frame("x" if values.name is None else values.name)
         if isinstance(values, pd.DataFrame):
             if channels is None and not isinstance(values.columns, pd.RangeIndex):
                 channels = [str(name) for name in values.columns]
-            if times is None and (values.index.dtype.kind in "mM" or values.index.name == "time"):
-                times = values.index
+            times = _index_times(values) if times is None else times
         readings = as_numbers(values)
         if readings.ndim == 1:
             readings = readings[:, None]
@@ -76,7 +82,7 @@ class Stream:
             row, column = np.argwhere(np.isinf(readings))[0]
             raise InputError(f'Row {row + 1}, channel "{self.channels[column]}" is infinite.')
         self.values, self.measured = fill_gaps(readings.copy(), np.array([length]))
-        self.times = _row_times(times, length, time_unit)
+        self.times, self.clock = _row_times(times, length, time_unit)
         self._kinds = None
 
     @classmethod
@@ -87,12 +93,23 @@ class Stream:
         channels: tuple[str, ...],
         measured: Flags,
         kinds: Indices | None = None,
+        clock: Clock = _PLAIN,
     ) -> "Stream":
         """Wrap arrays that are already filled and checked, without copying them."""
         stream = cls.__new__(cls)
         stream.values, stream.times, stream.channels = values, times, channels
-        stream.measured, stream._kinds = measured, kinds
+        stream.measured, stream._kinds, stream.clock = measured, kinds, clock
         return stream
+
+    def edited(self, **parts: Any) -> "Stream":
+        """A stream that shares all but these parts, which are named as in `from_parts`."""
+        own = {name: getattr(self, name) for name in self.__slots__ if name != "_kinds"}
+        return Stream.from_parts(**{"kinds": self._kinds, **own, **parts})
+
+    @property
+    def index(self) -> "pd.Index[Any]":
+        """The real time of each row: its date, if the stream was made from dates."""
+        return self.clock.real(self.times).rename("time")
 
     @property
     def kinds(self) -> Indices:
@@ -165,21 +182,37 @@ def channel_names(channels: Sequence[str] | None, count: int) -> tuple[str, ...]
     return names
 
 
-def _row_times(times: ArrayLike | None, length: int, unit: str) -> Floats:
+def _index_times(frame: pd.DataFrame) -> "pd.Index[Any] | None":
+    ids, times = index_parts(frame)
+    if any(level.nunique(dropna=False) > 1 for level in ids):
+        raise InputError(
+            "This frame's index tells several streams apart, and one is wanted. Pick one with "
+            "`.loc`, or give the frame to `read_streams` or to an estimator."
+        )
+    # The last level of a MultiIndex may hold mere labels, which only number the rows.
+    return None if ids and times is not None and times.dtype.kind not in "iufmM" else times
+
+
+def _row_times(times: ArrayLike | None, length: int, unit: str | None) -> tuple[Floats, Clock]:
+    if unit not in (None, *TIME_UNITS):
+        raise InputError(f"time_unit must be one of {', '.join(TIME_UNITS)}; got {unit!r}.")
     if times is None:
-        return np.arange(length, dtype=np.float64)
+        return np.arange(length, dtype=np.float64), Clock(0, unit)
     if np.shape(times) != (length,):
         raise InputError(f"times must give one time for each of the {length} rows.")
-    index: pd.Index[Any] = pd.Index(times)  # type: ignore[arg-type]
-    if index.inferred_type in ("date", "datetime", "datetime64"):
-        dates = pd.to_datetime(index, utc=True)
-        # Subtracting first keeps nanoseconds that float64 would round away.
-        index = dates - dates[0]
-    if index.dtype.kind == "m":
-        index = pd.TimedeltaIndex(index) / pd.Timedelta(f"1{unit}")
-    if index.dtype.kind not in "iuf" or not np.isfinite(index.to_numpy(np.float64)).all():
+    index: Any = pd.Index(times)  # type: ignore[arg-type]
+    index = index if (dates := as_dates(index)) is None else dates
+    kind = index.dtype.kind
+    if kind not in "iufmM" or index.hasnans or (kind == "f" and np.isinf(index).any()):
         raise InputError("times must all be finite numbers, or all be dates.")
-    numbers = index.to_numpy(np.float64, copy=True)
-    if (falls := np.flatnonzero(np.diff(numbers) < 0)).size:
+    if (falls := np.flatnonzero(index[1:] < index[:-1])).size:
         raise InputError(f"Time runs backwards at row {falls[0] + 2}. Sort the rows by time.")
-    return numbers
+    # Subtracting the origin first keeps the nanoseconds that a float64 would round away.
+    if kind in "mM":
+        clock = Clock(index[0] if kind == "M" else index[0] * 0, unit or "s")
+        elapsed = (index - clock.origin) / pd.Timedelta(f"1{clock.unit}")
+    else:
+        is_distant = kind != "f" and max(-int(index[0]), int(index[-1])) > _EXACT_INTEGERS
+        clock = Clock(int(index[0]) if is_distant else 0, unit)
+        elapsed = index - clock.origin
+    return elapsed.to_numpy(np.float64, copy=True), clock

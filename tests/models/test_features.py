@@ -16,11 +16,11 @@ from sigcore.features import (
     Layout,
     as_batches,
     copying,
+    dyadic,
     feature_matrix,
     matrix,
     merging,
     rests,
-    windows,
 )
 from sigcore.signatures import backend
 from sigcore.signatures.words import words
@@ -72,7 +72,7 @@ def plain_terms(stream, chain, depth, levels, log=False):
         (rests, "_STEP_LIKE", 1),
         (copying, "_LEAST_TRACED", 1),
         (matrix, "_JOB_CELLS", 1),
-        (windows, "_MOST_CELLS", 1),
+        (dyadic, "_MOST_CELLS", 1),
     ],
     ids=["corners", "halving", "rests", "tracing", "small jobs", "few pieces"],
 )

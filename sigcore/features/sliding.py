@@ -1,0 +1,116 @@
+"""Terms of overlapping windows, from one augmented copy of the series that they lie in.
+
+Augmenting a window gives the same steps as augmenting its whole series, except near its ends. So
+a window's path is a short head of its own, a stretch of the series' path, and perhaps a tail.
+"""
+
+import numpy as np
+
+from ..augment.chain import Step, Transform, apply_chain
+from ..base.arrays import Flags, Floats, Indices
+from ..base.progress import Progress
+from ..signatures import algebra, backend
+from ..signatures.rolling import interval_signatures
+from ..streams.stream import RowKind, Stream
+from ..streams.windows import Windows
+from .columns import Layout
+
+# Rolling a window costs about as much as this many steps, and each row under it this many more.
+_WINDOW_STEPS = 8
+_ROW_STEPS = 4
+
+
+def worth_rolling(windows: Windows, steps: tuple[Transform, ...], levels: int) -> Flags:
+    """Which of the windows to roll. The others are sooner done, or only done, by cutting them."""
+    none = np.zeros(len(windows), np.bool_)
+    if levels > 1 or (reach := _reach(steps)) is None:
+        return none
+    spared = windows.lengths - _head_rows(windows, steps, reach) - reach - _WINDOW_STEPS
+    if spared[spared > 0].sum() <= _ROW_STEPS * _covered(windows.take(spared > 0)).sum():
+        return none
+    return spared > 0
+
+
+def rolled_terms(
+    windows: Windows,
+    prepare: Transform | None,
+    steps: tuple[Transform, ...],
+    layout: Layout,
+    progress: Progress,
+) -> Floats:
+    """The terms (windows, columns) of windows that `worth_rolling` chose."""
+
+    def augmented(stream: Stream) -> tuple[Floats, Indices]:
+        path = apply_chain(prepare(stream) if prepare else stream, steps)
+        return path.values, np.flatnonzero(path.kinds == RowKind.DATA)
+
+    width, depth, reach = len(layout.channels), layout.depth, _reach(steps) or 0
+    has_tail = any(step.augmentation.closes for step in steps if isinstance(step, Step))
+    covered, rows = _covered(windows), windows.joined.rows
+    renumbered, heads = np.cumsum(covered) - 1, _head_rows(windows, steps, reach)
+    if not covered.all():
+        kept = rows.values[covered], rows.times[covered], rows.channels, rows.measured[covered]
+        rows = Stream.from_parts(*kept)
+    path, data = augmented(rows)
+    starts, ends = data[renumbered[windows.firsts + heads]], data[renumbered[windows.lasts]]
+    if not has_tail:
+        ends += len(path) - 1 - data[-1]  # A lag still has to catch up with the last row.
+    terms = interval_signatures(path, starts, ends, depth, progress=progress)
+
+    own = np.arange(len(windows)) if steps else np.flatnonzero(heads)
+    for alike in backend.similar_lengths(heads[own] + reach + 1, width, layout.terms, exact=True):
+        chosen, head = own[alike], heads[own[alike[0]]]
+        some = windows.take(chosen)
+        # The first of the last rows stands for all that were skipped, and takes on their flags.
+        last_rows = some.lengths[:, None] - np.arange(reach + 2, 0, -1)
+        first_rows = np.broadcast_to(np.arange(head + 1), (len(some), head + 1))
+        outline, data = augmented(some.cut(np.c_[first_rows, last_rows]))
+        joined = terms[chosen]
+        if data[head]:
+            before = backend.quick_signatures(outline[:, : data[head] + 1], depth)
+            joined = algebra.chen_product(before, joined, width, depth)
+        if has_tail:
+            after = backend.quick_signatures(outline[:, data[-1] :], depth)
+            joined = algebra.chen_product(joined, after, width, depth)
+        terms[chosen] = joined
+    return algebra.logarithm(terms, width, depth) if layout.log else terms
+
+
+def _reach(steps: tuple[Transform, ...]) -> int | None:
+    """How many rows back the chain looks, or None if a window's path is no part of its series'."""
+    reach, is_shifted, has_totals = 0, False, False
+    for step in steps:
+        if not isinstance(step, Step) or step.reach is None:
+            return None
+        entry = step.augmentation
+        # Time and totals start afresh in each window, which only their steps are blind to.
+        if (entry.reads_levels and is_shifted) or (entry.closes and has_totals):
+            return None
+        reach += step.reach
+        has_totals |= entry.totals
+        is_shifted |= entry.totals or entry.adds_time
+    return reach
+
+
+def _head_rows(windows: Windows, steps: tuple[Transform, ...], reach: int) -> Indices:
+    """The row of each window from which on its path is that of its series."""
+    heads = (windows.starts % 1 > 0).astype(np.intp)
+    if windows.joined.has_gaps:
+        # The series carries an older value into a leading gap, which the window has not seen.
+        values, lasts = windows.joined.rows.values, windows.lasts[:, None]
+        earliest = np.minimum(windows.joined.next_measured[windows.firsts], lasts)
+        differs = np.take_along_axis(values, earliest, axis=0) != values[windows.firsts]
+        if any(step.augmentation.totals for step in steps if isinstance(step, Step)):
+            # A channel that was never measured rests at another level, and so has another total.
+            differs |= earliest == lasts
+        heads = np.maximum(heads, ((earliest - windows.firsts[:, None]) * differs).max(axis=1))
+    return heads + reach
+
+
+def _covered(windows: Windows) -> Flags:
+    """Which of the joined rows lie in any window."""
+    count = len(windows.joined.rows) + 1
+    opened, closed = (
+        np.bincount(at, minlength=count) for at in (windows.firsts, windows.lasts + 1)
+    )
+    return np.cumsum(opened - closed)[:-1] > 0

@@ -1,0 +1,156 @@
+"""Real time: how the numbers in `Stream.times` stand for dates, and how durations are written."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats
+from ..base.errors import InputError
+
+Duration: TypeAlias = str | timedelta | np.timedelta64
+Moment: TypeAlias = float | date | np.datetime64 | Duration
+
+TIME_UNITS = ("s", "min", "h", "D")
+
+# From the longest down: each unit's name, its seconds, and its short spellings.
+_UNITS = (
+    ("week", 604_800, "w wk"),
+    ("day", 86_400, "d"),
+    ("hour", 3_600, "h hr"),
+    ("minute", 60, "m min"),
+    ("second", 1, "s sec"),
+    ("millisecond", 1e-3, "ms"),
+    ("microsecond", 1e-6, "us µs"),
+    ("nanosecond", 1e-9, "ns"),
+)
+_SECONDS = {
+    spelling: seconds
+    for name, seconds, short in _UNITS
+    for word in (name, *short.split())
+    for spelling in ([word, f"{word}s"] if len(word) > 1 else [word])
+}
+_PART = r"\s*(\d+\.?\d*|\.\d+)\s*([^\W\d]+)\s*"
+# A float64 count of ticks is still exact after a change of unit while it stays under this.
+_EXACT_TICKS = 2**50
+
+
+def parse_duration(duration: Duration, name: str = "A duration") -> pd.Timedelta:
+    """A length of time such as "6h", "90 min", "1h30m" or "2 days". `name` is for the error.
+
+    >>> parse_duration("1.5 days") == parse_duration("36h")
+    True
+    """
+    if isinstance(duration, timedelta | np.timedelta64) and not pd.isna(duration):
+        return pd.Timedelta(duration)
+    if isinstance(duration, str) and re.fullmatch(f"(?:{_PART})+", duration):
+        parts = re.findall(_PART, duration)
+        # pandas writes a month as "M" or "MS", which must not pass for minutes or milliseconds.
+        if all(unit.lower() in _SECONDS and unit not in ("M", "MS") for _, unit in parts):
+            seconds = sum(float(count) * _SECONDS[unit.lower()] for count, unit in parts)
+            if seconds < pd.Timedelta.max.total_seconds():
+                return pd.Timedelta(round(seconds * 1e9), "ns")
+    raise InputError(
+        f'{name} must be a length of time such as "30s", "15min", "6h", "2d" or "1w", '
+        f"of at most 290 years; got {duration!r}."
+    )
+
+
+@dataclass(frozen=True)
+class Clock:
+    """What a stream's times count: so many `unit`s since `origin`.
+
+    The origin is a Timestamp for dates, and a Timedelta for durations. Plain numbers have no unit,
+    and an origin of 0 unless they are counted from some row.
+    """
+
+    origin: pd.Timestamp | pd.Timedelta | float = 0
+    unit: str | None = None
+
+    def real(self, times: ArrayLike) -> "pd.Index[Any]":
+        """The dates, durations or numbers that these times stand for."""
+        elapsed = np.asarray(times, np.float64)
+        if not isinstance(self.origin, pd.Timestamp | pd.Timedelta):
+            # Only whole numbers can keep every digit of a Unix time in nanoseconds.
+            is_whole = abs(self.origin) > _EXACT_TICKS and not (elapsed % 1).any()
+            return pd.Index(self.origin + elapsed.astype(np.int64 if is_whole else np.float64))
+        seconds = elapsed * self._tick.total_seconds()
+        span = np.abs(seconds).max(initial=0)
+        unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")
+        ticks = np.rint(seconds / _SECONDS[unit]).astype(f"timedelta64[{unit}]")
+        coarse = ticks.astype(f"timedelta64[{self.origin.unit}]")
+        return pd.Index(
+            pd.TimedeltaIndex(coarse if (coarse == ticks).all() else ticks) + self.origin
+        )
+
+    def time_of(self, moment: Moment, name: str = "A time") -> float:
+        """A date as one of the stream's times. A number is one already, and "6h" counts from 0."""
+        if isinstance(moment, Real) and not isinstance(moment, np.timedelta64):
+            return float(moment)
+        is_text = isinstance(moment, str)
+        if not isinstance(moment, str | date | np.datetime64) or (
+            is_text and not re.match(r"\s*\d{4}-\d", str(moment))
+        ):
+            return self.span(moment, name)  # type: ignore[arg-type]
+        if not isinstance(self.origin, pd.Timestamp):
+            raise InputError(f"{name} is the date {moment}, but this stream's times are not dates.")
+        try:
+            stamp = pd.Timestamp(moment)
+            stamp = stamp if stamp.tz else stamp.tz_localize(self.origin.tz)
+            return (stamp - self.origin) / self._tick
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{name} cannot be placed among the dates: {error}") from error
+
+    def span(self, duration: float | Duration, name: str = "A duration") -> float:
+        """A length of time in the stream's units. A number is in those units already."""
+        if isinstance(duration, int | float | np.integer | np.floating) and not isinstance(
+            duration, np.timedelta64
+        ):
+            return float(duration)
+        length = parse_duration(duration, name)
+        if self.unit is None:
+            raise InputError(
+                f'{name} is "{duration}", but the times are plain numbers with no unit. '
+                "Give a number, or say what the times count with time_unit."
+            )
+        return length / self._tick
+
+    def describe(self, span: float) -> str:
+        """A length of time in the stream's units, as a person would say it.
+
+        >>> Clock(unit="s").describe(160_410), Clock().describe(1_500)
+        ('44.6 hours', '1,500')
+        """
+        if self.unit is None:
+            return f"{span:,.6g}" if abs(span) < 1e5 else f"{span:,.0f}"
+        seconds = span * self._tick.total_seconds()
+        fitting = ((name, size) for name, size, _ in _UNITS[1:] if abs(seconds) >= 2 * size)
+        name, size = next(fitting, ("second", 1))
+        for longer, length, _ in _UNITS[2:5]:
+            if seconds == length:
+                name, size = longer, length
+        count = f"{seconds / size:,.1f}".removesuffix(".0")
+        return f"{count} {name}{'' if count == '1' else 's'}"
+
+    def moved(self, time: float) -> "Clock":
+        """The clock that reads 0 when this one reads `time`."""
+        return Clock(self.real([time]).tolist()[0], self.unit)
+
+    @property
+    def _tick(self) -> pd.Timedelta:
+        return parse_duration(f"1{self.unit}", "time_unit")
+
+
+def real_times(clocks: list[Clock], owners: ArrayLike, times: Floats) -> "pd.Index[Any]":
+    """The real times of rows of several streams: `times[n]` is read on `clocks[owners[n]]`."""
+    kinds, distinct = pd.factorize(pd.Series(clocks, dtype=object))
+    kinds = kinds[np.asarray(owners)]
+    order = np.argsort(kinds, kind="stable")
+    pieces = np.split(times[order], np.searchsorted(kinds[order], np.arange(1, len(distinct))))
+    first, *others = (clock.real(piece) for clock, piece in zip(distinct, pieces, strict=True))
+    return pd.Index(first.append(others)[np.argsort(order)], name="time")

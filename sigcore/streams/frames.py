@@ -1,0 +1,49 @@
+"""What the index of a pandas object says about streams, and where padded streams end."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Indices
+
+
+def as_dates(index: "pd.Index[Any]") -> pd.DatetimeIndex | None:
+    """Timestamps, date objects or periods as dates. A period stands at its start."""
+    if isinstance(index, pd.PeriodIndex):
+        return index.to_timestamp()
+    if isinstance(index, pd.DatetimeIndex):
+        return index
+    if index.inferred_type in ("date", "datetime", "datetime64"):
+        has_zones = any(getattr(moment, "tzinfo", None) for moment in index)
+        return pd.to_datetime(index, utc=has_zones)
+    return None
+
+
+def index_parts(frame: pd.DataFrame) -> tuple[list["pd.Index[Any]"], "pd.Index[Any] | None"]:
+    """The levels of an index that tell streams apart, and the level that holds the times.
+
+    Dates or durations are the times, at whichever level, and so is a level called "time". Failing
+    those, the last level of a MultiIndex is. Its other levels are the id, named or not.
+    """
+    levels = [frame.index.get_level_values(n) for n in range(frame.index.nlevels)]
+    dated = [level if (dates := as_dates(level)) is None else dates for level in levels]
+    clocks = [n for n, level in enumerate(dated) if str(level.name).lower() == "time"] or [
+        n for n, level in enumerate(dated) if level.dtype.kind in "mM"
+    ]
+    if len(levels) == 1:
+        return [], dated[0] if clocks else None
+    # Keys that are dates, over frames with plain row numbers, name the streams: one for each day.
+    is_numbered = levels[-1].name is None and levels[-1].dtype.kind in "iuf"
+    time = clocks[-1] if clocks and not is_numbered else len(levels) - 1
+    return levels[:time] + levels[time + 1 :], dated[time]
+
+
+def unpadded_lengths(readings: Floats) -> Indices:
+    """The lengths of streams (streams, length, channels), less the empty rows that end each.
+
+    A stream with nothing in it keeps one row.
+    """
+    is_filled = np.asarray(~np.isnan(readings).all(axis=2))
+    is_filled[:, 0] = True
+    return np.asarray(readings.shape[1] - is_filled[:, ::-1].argmax(axis=1))
