@@ -32,6 +32,9 @@ class Memory:
             self._make_room()
         return result
 
+    def holds(self, stage: str, inputs: Hashable) -> bool:
+        return (stage, inputs) in self._results
+
     def _make_room(self) -> None:
         stages: set[str] = set()
         spare_bytes, spare_results = self._spare_bytes, self._spare_results

@@ -1,12 +1,18 @@
-"""Settings: declared once for each page, kept for each visitor, and mirrored in the URL.
+"""Settings: declared once for each page, and read from the page's address.
 
+The address is their only store, so a page always shows what a fresh load of its link would.
 Links that people have shared must keep working, so never rename a setting or one of its values.
 A setting must not hold a visitor's data, which includes column names and ids.
+
+Streamlit's `bind="query-params"` would spell the values its own way, and covers only widgets.
 """
 
+import math
+import time
+import weakref
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
@@ -15,39 +21,65 @@ from . import state
 T = TypeVar("T")
 N = TypeVar("N", int, float)
 
+# A rerun that begins this soon after a message may cancel it, or have crossed it on the way.
+_CROSSING_SECONDS = 0.25
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
-    table: "Settings"
+    key: str
+    """The key of its widget."""
     name: str
     default: T
     parse: Callable[[str], T]
     """Reads the value from a link. It raises ValueError or KeyError if it cannot."""
     spell: Callable[[T], str]
-
-    @property
-    def key(self) -> str:
-        return f"{self.table.name}-{self.name}"
+    _owned: list["Setting[Any]"] = field(default_factory=list)
 
     @property
     def value(self) -> T:
-        return cast(T, state.visitor().settings.get(self.key, self.default))
+        try:
+            return self.parse(state.visitor().address[self.name])
+        except (KeyError, ValueError):
+            return self.default
 
     def set(self, value: T) -> None:
-        state.visitor().settings[self.key] = value
-        if self.table.name in state.visitor().loaded:
-            self.write_to_url()
+        visitor = state.visitor()
+        if value != self.value:
+            visitor.linked.clear()
+            for setting in self._owned:
+                setting.reset()
+        if value == self.default:
+            visitor.address.pop(self.name, None)
+        else:
+            visitor.address[self.name] = self.spell(value)
+
+    def reset(self) -> None:
+        self.set(self.default)
+
+    def owns(self, *settings: "Setting[Any]") -> None:
+        """Declare that these suit one value of this setting, and go back to default with it."""
+        self._owned.extend(settings)
 
     def bind(self, then: Callable[[], None] = lambda: None) -> dict[str, Any]:
         """The arguments that tie a widget to this setting: `st.slider("N", 1, 9, **N.bind())`."""
         return controlled(self.key, self.value, self.set, then)
 
-    def write_to_url(self) -> None:
-        text = None if (value := self.value) == self.default else self.spell(value)
-        seems_wrong = st.query_params.get(self.name) != text
-        if state.visitor().needs_telling(f"?{self.name}", seems_wrong=seems_wrong):
-            link = {**st.query_params.to_dict(), self.name: text}
-            st.query_params.from_dict({name: x for name, x in link.items() if x is not None})
+    def does_not_apply(self) -> None:
+        """Say so if the value that the page is passing over came from a link."""
+        _notice([self.name], "does not apply here")
+
+
+def tie(data: object, *settings: Setting[Any]) -> None:
+    """Reset these settings if they were chosen for another object than `data`.
+
+    This is for data that no setting names, such as an upload. Call it before reading them.
+    """
+    ties = state.visitor().ties
+    for setting in settings:
+        if setting.key in ties and ties[setting.key]() is not data:
+            setting.reset()
+        ties[setting.key] = weakref.ref(data)
 
 
 def controlled(
@@ -59,8 +91,10 @@ def controlled(
         store(st.session_state[key])
         then()
 
-    seems_wrong = key not in st.session_state or st.session_state[key] != value
-    if state.visitor().needs_telling(key, seems_wrong=seems_wrong):
+    visitor = state.visitor()
+    if key not in st.session_state or st.session_state[key] != value:
+        visitor.corrected[key] = time.monotonic()
+    if visitor.run_began - visitor.corrected.get(key, -math.inf) < _CROSSING_SECONDS:
         st.session_state[key] = value
     return {"key": key, "on_change": changed}
 
@@ -70,13 +104,13 @@ class Settings:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._settings: list[Setting[Any]] = []
+        self.settings: list[Setting[Any]] = []
 
     def add(
         self, name: str, default: T, parse: Callable[[str], T], spell: Callable[[T], str] = str
     ) -> Setting[T]:
-        setting = Setting(self, name, default, parse, spell)
-        self._settings.append(setting)
+        setting = Setting(f"{self.name}-{name}", name, default, parse, spell)
+        self.settings.append(setting)
         return setting
 
     def choice(self, name: str, default: T, choices: Iterable[T]) -> Setting[T]:
@@ -95,30 +129,25 @@ class Settings:
         return self.add(name, default, parse)
 
     def load(self) -> None:
-        """On arrival, take the settings from the link. After that, keep the URL up to date."""
-        loaded = state.visitor().loaded
-        if self.name not in loaded:
-            loaded.add(self.name)
-            if any(setting.name in st.query_params for setting in self._settings):
-                self._follow_link()
-        for setting in self._settings:
-            setting.write_to_url()
+        """Take what cannot be read out of the address, with a notice."""
+        address, unreadable = state.visitor().address, []
+        for setting in self.settings:
+            if setting.name in address:
+                try:
+                    setting.parse(address[setting.name])
+                except (KeyError, ValueError):
+                    del address[setting.name]
+                    unreadable.append(setting.name)
+        _notice(unreadable, "could not be read")
 
     def reset(self) -> None:
-        for setting in self._settings:
-            setting.set(setting.default)
+        for setting in self.settings:
+            setting.reset()
 
-    def _follow_link(self) -> None:
-        unreadable = []
-        for setting in self._settings:
-            text = st.query_params.get(setting.name)
-            try:
-                setting.set(setting.default if text is None else setting.parse(text))
-            except (KeyError, ValueError):
-                setting.set(setting.default)
-                unreadable.append(setting.name)
-        if unreadable:
-            notice = (
-                f"This link's {', '.join(unreadable)} could not be read, so the default is used."
-            )
-            st.toast(notice, icon=":material/link_off:", duration="long")
+
+def _notice(names: list[str], fault: str) -> None:
+    linked = state.visitor().linked
+    if names := [name for name in names if name in linked]:
+        linked.difference_update(names)
+        notice = f"This link's {', '.join(names)} {fault}, so the default is used."
+        st.toast(notice, icon=":material/link_off:", duration="long")

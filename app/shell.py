@@ -5,28 +5,39 @@ from pathlib import Path
 
 import streamlit as st
 
-from . import state
-from .navigation import PAGES, page
-from .settings import Settings
+from .navigation import EVERYWHERE, PAGES, page, visiting
 from .text import refusals_shown
 
-SETTINGS = Settings("shell")
-PROJECTOR = SETTINGS.switch("projector", False)
+PROJECTOR = EVERYWHERE.switch("projector", False)
 
 IMAGES = files("sigcore_assets") / "images"
 ICON = (IMAGES / "icon.svg").read_text(encoding="utf-8")
 LOGO = (IMAGES / "logo.svg").read_text(encoding="utf-8")
-STYLES = (Path(__file__).parent / "components" / "styles.css").read_text(encoding="utf-8")
+STYLES = "".join(
+    sheet.read_text(encoding="utf-8")
+    for sheet in sorted(Path(__file__).with_name("components").glob("*.css"))
+)
 
 
 def render() -> None:
-    current = st.navigation([page(name) for name in PAGES], position="top")
+    pages = {name: page(name) for name in PAGES}
+    current = st.navigation(list(pages.values()), position="top")
     st.set_page_config(f"{current.title} · sigcore", page_icon=ICON, layout="wide")
     st.logo(LOGO)
-    state.visitor().arrive(current.title)
-    SETTINGS.load()
-    enlarged = "html { font-size: 19px !important }" if PROJECTOR.value else ""
-    st.html(f"<style>{STYLES}{enlarged}</style>")
-    st.toggle("Projector", **PROJECTOR.bind())
-    with refusals_shown():
-        current.run()
+    with visiting(next(name for name in pages if pages[name] is current)):
+        EVERYWHERE.load()
+        enlarged = "html { font-size: 19px !important }" if PROJECTOR.value else ""
+        st.html(f"<style>{STYLES}{enlarged}</style>")
+        st.toggle("Projector", **PROJECTOR.bind())
+        _rerun_on_reconnecting()
+        with refusals_shown():
+            current.run()
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """A page with a timed fragment is rerun when its connection returns.
+
+    Otherwise a restarted server would first hear of the visitor at their next gesture, and lose it.
+    """
+    st.container(key="unseen-reconnect")

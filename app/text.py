@@ -8,6 +8,8 @@ import streamlit as st
 
 from sigcore.base.errors import InputError
 
+from .workers import WorkerStopped
+
 
 def plain(message: str) -> str:
     """Markdown that shows a sentence as written. What it quotes is set as by `code`."""
@@ -34,3 +36,6 @@ def refusals_shown() -> Iterator[None]:
         yield
     except InputError as refusal:
         st.error(plain(str(refusal)), icon=":material/error:")
+        if isinstance(refusal, WorkerStopped):
+            # A failure is not remembered, so any rerun starts the work again.
+            st.button("Try again", icon=":material/refresh:", key=f"again-{refusal.stage}")

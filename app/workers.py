@@ -28,25 +28,35 @@ else:
     _PROCESSES.set_forkserver_preload([__name__, "sigcore.models", "sigcore.evaluation"])
 
 _PLACES = threading.Semaphore(max(4, os.cpu_count() or 1))
-_PATIENCE = 2.0  # seconds that a job runs on with nobody watching it
-_TICK = 0.1
+_PATIENCE = 3.0  # seconds that a job runs on with nobody watching it
+_TICK = 0.05
+
+
+class WorkerStopped(InputError):
+    """A worker died. The same work may well succeed next time."""
+
+    stage = ""
 
 
 class Job:
-    """Runs `work(progress=...)` for as long as somebody keeps calling `wait`."""
+    """Runs `work(progress=...)` for as long as somebody keeps calling `wait`.
+
+    The work may give `progress` a third argument, its result so far, which becomes `interim`.
+    """
 
     def __init__(self, work: Callable[..., Any]) -> None:
         self.progress = (0.0, "Starting")
+        self.interim: Any = None
         self.abandoned = False
         self._watched = time.monotonic()
         self._outcome: tuple[str, Any] = ("failed", InputError("The work was stopped."))
         self._thread = threading.Thread(target=self._supervise, args=(work,), daemon=True)
         self._thread.start()
 
-    def wait(self) -> bool:
+    def wait(self, seconds: float = _TICK) -> bool:
         """Wait a moment, and say whether the job has ended."""
         self._watched = time.monotonic()
-        self._thread.join(_TICK)
+        self._thread.join(seconds)
         return not self._thread.is_alive()
 
     def result(self) -> Any:
@@ -67,8 +77,8 @@ class Job:
         try:
             self._outcome = self._run(work) or self._outcome
         except (EOFError, OSError):
-            died = "The worker process stopped, perhaps for lack of memory. Try again."
-            self._outcome = ("failed", InputError(died))
+            died = "The worker process stopped, perhaps for lack of memory."
+            self._outcome = ("failed", WorkerStopped(died))
         except Exception as error:
             self._outcome = ("failed", error)
         finally:
@@ -86,7 +96,9 @@ class Job:
                         kind, value = receiver.recv()
                         if kind != "progress":
                             return kind, value
-                        self.progress = value
+                        self.progress = value[:2]
+                        if len(value) > 2:
+                            self.interim = value[2]
             finally:
                 process.kill()
         return None

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 SIGCORE = Path(sys.executable).with_name("sigcore")
 
@@ -31,14 +31,21 @@ def app_test(page, **link):
     return app.run()
 
 
-def views(app):
+def views(app, unseen=False):
     """The props of each browser view in an AppTest, by key."""
     import orjson
 
     return {
         element.proto.id.split("-", 2)[2]: orjson.loads(element.proto.bytes)["props"]
         for element in app.get("bidi_component")
+        if unseen or "-unseen-" not in element.proto.id
     }
+
+
+def link_of(app):
+    """The settings that an AppTest has told the browser to show in its address bar."""
+    told = [props for props in views(app, unseen=True).values() if "query" in props]
+    return dict(parse_qsl(told[-1]["query"]))
 
 
 @contextmanager

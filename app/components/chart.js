@@ -4,7 +4,7 @@ import { onRestyle, themeOf } from "./theme.js";
 
 const loaded = new Promise((onload) => {
   const script = Object.assign(document.createElement("script"), { onload });
-  script.src = "/plotly/plotly.min.js";
+  script.src = new URL("../plotly/plotly.min.js", import.meta.url).href;
   document.head.append(script);
 });
 
@@ -59,13 +59,15 @@ export default async function (root, report) {
     const sized = { uirevision: true, ...layout, template: template(theme), width, height };
     await Plotly.react(root, traces, sized, CONFIG);
     if (props.saveable) root.append(save);
-    listening ??= root.on("plotly_click", ({ points: [point] }) => {
-      if (props.clickable && point.customdata !== undefined) report(point.customdata);
-    }) ?? true;
+    listening ??=
+      root.on("plotly_click", ({ points: [point] }) => {
+        if (props.clickable && point.customdata !== undefined) report(point.customdata);
+      }) ?? true;
   }
 
   const save = Object.assign(document.createElement("button"), { textContent: "Save as PNG" });
-  save.onclick = () => Plotly.downloadImage(root, { ...CONFIG.toImageButtonOptions, width: 800, height: 560 });
+  save.onclick = () =>
+    Plotly.downloadImage(root, { ...CONFIG.toImageButtonOptions, width: 800, height: 560 });
   root.role = "figure";
   const stop = onRestyle(root, draw);
   return {

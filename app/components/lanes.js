@@ -1,6 +1,6 @@
 // Series against time, one lane for each, with a cursor at the playhead.
 
-import { Plane, boundsOf } from "./plane.js";
+import { boundsOf, Plane } from "./plane.js";
 import { following, playhead } from "./playhead.js";
 
 export default function (root) {

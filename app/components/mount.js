@@ -1,11 +1,13 @@
-// The one script that Streamlit is given. It loads a view from /components and keeps it alive.
+// The one script that Streamlit is given. It loads a view from this folder and keeps it alive.
 // A view is `(root, report) => ({ update(props), destroy() })`.
+
+// Every page's address is one step below the app's, whatever a proxy has put before that.
+const APP = new URL(".", location.href);
 
 export default function ({ parentElement: parent, data, setStateValue }) {
   const { view, props } = JSON.parse(new TextDecoder().decode(data));
   parent.send = setStateValue;
-  const load = (name) => import(`${location.origin}/components/${name}.js`);
-  parent.view ??= Promise.all([load(view), load("history")]).then(async ([module]) => {
+  parent.view ??= import(`${APP}components/${view}.js`).then(async (module) => {
     const root = parent.appendChild(document.createElement("div"));
     root.className = `sc-view sc-${view}`;
     // The stamp makes a repeated gesture count as a change.

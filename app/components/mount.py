@@ -15,12 +15,13 @@ def mount(
     key: str,
     props: dict[str, Any],
     *,
-    height: int,
+    height: int = 1,
     on_report: Callable[[Any], None] | None = None,
 ) -> None:
     """Show `view`.js with these props. While `key` stays the same, it updates in place.
 
-    What the view reports goes to `on_report` before the page reruns.
+    What the view reports goes to `on_report` before the page reruns. A view whose key
+    begins with "unseen-" takes no room.
     """
 
     def reported() -> None:

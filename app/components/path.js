@@ -1,6 +1,6 @@
 // A path in the plane of two channels.
 
-import { Plane, boundsOf } from "./plane.js";
+import { boundsOf, Plane } from "./plane.js";
 import { following } from "./playhead.js";
 import { drawGeometry, drawPath } from "./scene.js";
 

@@ -31,7 +31,10 @@ function ticks([low, high], count) {
 
 function tickLabel(value) {
   const text = String(value).length > 10 ? value.toExponential() : String(value);
-  return text.replace(/(\d)000000$/, "$1M").replace(/(\d\d)000$/, "$1k").replace("-", "−");
+  return text
+    .replace(/(\d)000000$/, "$1M")
+    .replace(/(\d\d)000$/, "$1k")
+    .replace("-", "−");
 }
 
 export class Plane {
@@ -94,10 +97,14 @@ export class Plane {
       rule(x, at, top, 1, bottom - top);
       if (across && at > 26 && at < width - nameRoom) this.text(tickLabel(x), [at, bottom - 8], "center");
     }
-    for (const y of ticks([low[1], high[1]], Math.max((bottom - top) / 50 / theme.scale, bottom - top > 110 ? 6 : 4))) {
+    for (const y of ticks(
+      [low[1], high[1]],
+      Math.max((bottom - top) / 50 / theme.scale, bottom - top > 110 ? 6 : 4),
+    )) {
       const [, at] = this.toScreen([0, y]);
       rule(y, 0, at, width, 1);
-      if (at > top + 28 * theme.scale && at < bottom - (across ? 22 : 6)) this.text(tickLabel(y), [6, at + 4], "left");
+      if (at > top + 28 * theme.scale && at < bottom - (across ? 22 : 6))
+        this.text(tickLabel(y), [6, at + 4], "left");
     }
   }
 
@@ -178,13 +185,15 @@ export class Plane {
     pen.resetTransform();
     rows.forEach((crossings, row) => {
       let turns = 0;
-      crossings.sort(([a], [b]) => a - b).forEach(([x, change], n) => {
-        turns += change * sign;
-        if (!turns) return;
-        pen.fillStyle = turns > 0 ? POSITIVE : NEGATIVE;
-        pen.globalAlpha = 1 - 0.72 ** Math.abs(turns);
-        pen.fillRect(x, row, crossings[n + 1][0] - x, 1);
-      });
+      crossings
+        .sort(([a], [b]) => a - b)
+        .forEach(([x, change], n) => {
+          turns += change * sign;
+          if (!turns) return;
+          pen.fillStyle = turns > 0 ? POSITIVE : NEGATIVE;
+          pen.globalAlpha = 1 - 0.72 ** Math.abs(turns);
+          pen.fillRect(x, row, crossings[n + 1][0] - x, 1);
+        });
     });
     pen.restore();
   }

@@ -10,7 +10,7 @@ export let playhead = null;
 export function movePlayhead(to) {
   if (to === playhead) return;
   playhead = to;
-  followers.forEach((follow) => follow());
+  for (const follow of followers) follow();
 }
 
 /** A view that draws its latest props whenever they, its size or the playhead change. */

@@ -1,13 +1,21 @@
 // The drawing surface. Ink appears at once; Python's answer follows as a scene under it.
 
-import { gate } from "./gate.js";
 import { GESTURES } from "./gestures.js";
-import { Plane, boundsOf } from "./plane.js";
+import { boundsOf, Plane } from "./plane.js";
 import { following, movePlayhead, playhead } from "./playhead.js";
+import { savedValue } from "./saved.js";
 import { drawGeometry, drawPath } from "./scene.js";
 
-const SHEET = [[0, 0], [10, 7]];
+const SHEET = [
+  [0, 0],
+  [10, 7],
+];
 const GRAB_PIXELS = 14;
+const DOUBLE_CLICK_MS = 400;
+const OVERDUE = "Waiting for the server. The numbers are those of an earlier drawing.";
+
+// What Undo returns to, for each pad. It outlasts the view, which goes when the pad is out of sight.
+const histories = {};
 
 export default function (root, report) {
   const plane = new Plane(root);
@@ -18,15 +26,14 @@ export default function (root, report) {
   root.insertAdjacentHTML("beforeend", "<nav><button>Undo</button><button>Clear</button></nav><p></p>");
   const [undo, clear] = root.querySelectorAll("button");
 
-  // `strokes` is null until the first stroke replaces the example.
-  let props, strokes, drag, sheet, sent;
-  let revision = 0;
-  const history = [];
-  const reports = gate((drawing) => {
-    sent = drawing.revision;
-    report(drawing);
+  let props, history, drag, sheet, before, added;
+  // The strokes are null until the first one replaces the example.
+  const strokes = savedValue(report, (overdue) => {
+    if (overdue === "overdue" in root.dataset) return;
+    root.toggleAttribute("data-overdue", overdue);
+    view.redraw();
   });
-  const shown = () => strokes ?? props.example;
+  const shown = () => strokes.value ?? props.example;
 
   const view = following(root, ({ mode, axes, scene, hint }) => {
     const points = shown().flat();
@@ -35,7 +42,7 @@ export default function (root, report) {
     plane.clear();
     plane.fit(sheet, { equal: mode !== "series", padding: 36 });
     plane.grid(axes);
-    root.lastChild.textContent = hint;
+    root.lastChild.textContent = "overdue" in root.dataset ? OVERDUE : hint;
     undo.disabled = !history.length;
     if (!points.length) return;
     if (scene) drawGeometry(plane, scene);
@@ -45,7 +52,7 @@ export default function (root, report) {
       const lift = { colour: plane.theme.muted, width: 1.5, dash: [2, 6] };
       if (n) plane.line([shown()[n - 1].at(-1), stroke[0]], lift);
     });
-    if (mode !== "freehand") points.forEach((at) => plane.dot(at, { radius: mode === "points" ? 6 : 2 }));
+    if (mode !== "freehand") for (const at of points) plane.dot(at, { radius: mode === "points" ? 6 : 2 });
     plane.ends(points);
     if (playhead && mode === "series") {
       const cursor = [0, plane.height].map((y) => [playhead.time, plane.toData([0, y])[1]]);
@@ -54,25 +61,28 @@ export default function (root, report) {
   });
 
   function change(next) {
-    strokes = next;
-    reports.offer({ strokes, revision: ++revision });
+    strokes.set(next);
     view.redraw();
   }
 
+  /** Makes a change that Undo takes back, with all others since the pen went down. */
   function edit(next) {
-    history.push(strokes);
+    if (JSON.stringify(next) === JSON.stringify(shown())) return;
+    if (!drag || strokes.value === before) history.push(strokes.value);
     change(next);
   }
 
   function locate(event) {
     const box = canvas.getBoundingClientRect();
     const spot = [event.clientX - box.x, event.clientY - box.y];
-    const distances = shown().flat().map((point) => {
-      const [x, y] = plane.toScreen(point);
-      return Math.hypot(x - spot[0], y - spot[1]);
-    });
+    const distances = shown()
+      .flat()
+      .map((point) => {
+        const [x, y] = plane.toScreen(point);
+        return Math.hypot(x - spot[0], y - spot[1]);
+      });
     const nearby = distances.findLastIndex((distance) => distance < GRAB_PIXELS);
-    return [[...plane.toData(spot), event.timeStamp / 1000], nearby];
+    return [[...plane.toData(spot), (performance.timeOrigin + event.timeStamp) / 1000], nearby];
   }
 
   canvas.onpointerdown = (event) => {
@@ -80,15 +90,18 @@ export default function (root, report) {
     canvas.setPointerCapture(event.pointerId);
     if (playhead) movePlayhead(null);
     const [point, nearby] = locate(event);
-    const fresh = props.mode !== "points" && (strokes === null || props.single);
+    const fresh = props.mode !== "points" && (strokes.value === null || props.single);
     if (fresh) props.scene = null;
     drag = GESTURES[props.mode](fresh ? [] : shown(), point, nearby);
-    edit(drag(point));
+    before = strokes.value;
+    if (nearby < 0) added = event.timeStamp;
+    // A press on a vertex only takes hold of it.
+    if (props.mode !== "points" || nearby < 0) edit(drag(point));
   };
   canvas.onpointermove = (event) => {
     if (!event.isPrimary) return;
     const [point, nearby] = locate(event);
-    if (drag) change(drag(point));
+    if (drag) edit(drag(point));
     else canvas.style.cursor = props.mode === "points" && nearby >= 0 ? "grab" : "";
   };
   canvas.onpointerup = canvas.onpointercancel = () => {
@@ -99,7 +112,10 @@ export default function (root, report) {
     const [, nearby] = locate(event);
     if (props.mode !== "points" || nearby < 0) return;
     event.preventDefault();
-    edit([shown().flat().toSpliced(nearby, 1)]);
+    // A double click on an empty spot has only just put this vertex there.
+    if (event.type === "dblclick" && event.timeStamp - added < DOUBLE_CLICK_MS) return;
+    drag = null;
+    edit([shown().flat().toSpliced(nearby, 1)].filter((stroke) => stroke.length));
   };
   undo.onclick = () => change(history.pop());
   clear.onclick = () => edit([]);
@@ -107,11 +123,13 @@ export default function (root, report) {
   return {
     update(next) {
       props = next;
-      // Python's copy is taken only when it is not behind: on arrival, or after a reset.
-      if (!drag && next.revision >= revision) ({ strokes, revision } = next);
+      history = histories[next.drawing.name] ??= [];
+      strokes.receive(next.drawing);
       view.update(next);
-      if (next.revision >= sent) reports.open();
     },
-    destroy: view.destroy,
+    destroy() {
+      strokes.stop();
+      view.destroy();
+    },
   };
 }

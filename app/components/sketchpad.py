@@ -10,6 +10,7 @@ from sigcore.plots.style import MUTED, colour
 
 from .. import state
 from .mount import mount
+from .saved import saved
 
 Mode = Literal["freehand", "points", "series"]
 
@@ -20,16 +21,9 @@ HINTS = {
 }
 
 
-@dataclass
-class _Drawing:
-    strokes: list[list[list[float]]] | None = None  # None until the visitor draws
-    revision: int = 0
-    stream: Stream | None = None
-
-
 @dataclass(frozen=True)
 class Sketchpad:
-    """A pad whose drawing survives page switches. The sheet spans (0, 0) to (10, 7).
+    """A pad whose drawing lasts as long as the tab. The sheet spans (0, 0) to (10, 7).
 
     Read `stream` first, then `show` the pad with whatever was computed from it.
     """
@@ -44,11 +38,14 @@ class Sketchpad:
     @property
     def stream(self) -> Stream | None:
         """What is on the pad, with its strokes joined by straight lines. None if it is empty."""
-        return self.example if self._drawing.strokes is None else self._drawing.stream
+        drawing = saved(self.key)
+        if drawing.value is None:
+            return self.example
+        return state.kept(f"stream of {self.key}", self._read, of=drawing.revision)
 
     def reset(self) -> None:
         """Go back to the example."""
-        self._receive({"strokes": None, "revision": self._drawing.revision + 1})
+        saved(self.key).set(None)
 
     def show(
         self, *, height: int = 400, scene: dict[str, Any] | None = None, hint: str = ""
@@ -60,35 +57,25 @@ class Sketchpad:
         )
         example = []
         if self.example is not None:
-            points = self.example.values
-            example = [np.column_stack([self.example.times, points]) if series else points]
+            times, values = self.example.times, self.example.values
+            example = [np.column_stack([times, values, times] if series else [values, times])]
+        drawing = saved(self.key)
         props = {
             "mode": self.mode,
             "single": self.single_stroke,
             "axes": [{"name": name, "colour": shade} for name, shade in axes],
             "example": example,
-            "strokes": self._drawing.strokes,
-            "revision": self._drawing.revision,
+            "drawing": drawing.props,
             "scene": scene,
             "hint": hint or HINTS[self.mode],
         }
-        mount("sketchpad", self.key, props, height=height, on_report=self._receive)
+        mount("sketchpad", self.key, props, height=height, on_report=drawing.receive)
 
-    @property
-    def _drawing(self) -> _Drawing:
-        return state.kept(f"sketchpad-{self.key}", _Drawing)
-
-    def _receive(self, report: dict[str, Any]) -> None:
-        drawing = self._drawing
-        drawing.strokes, drawing.revision = report["strokes"], report["revision"]
-        rows = np.array(
-            [point for stroke in drawing.strokes or () for point in stroke], dtype=float
-        )
+    def _read(self) -> Stream | None:
+        rows = np.array([row for stroke in saved(self.key).value for row in stroke], dtype=float)
         if not len(rows):
-            drawing.stream = None
-        elif self.mode == "series":
-            drawing.stream = Stream(rows[:, 1], rows[:, 0])
-        else:
-            seconds = np.maximum.accumulate(rows[:, 2] - rows[0, 2]).round(4)
-            times = seconds if self.mode == "freehand" else None
-            drawing.stream = Stream(rows[:, :2], times, ["x", "y"])
+            return None
+        if self.mode == "series":
+            return Stream(rows[:, 1], rows[:, 0])
+        seconds = np.maximum.accumulate(rows[:, 2] - rows[0, 2]).round(4)
+        return Stream(rows[:, :2], seconds if self.mode == "freehand" else None, ["x", "y"])

@@ -20,7 +20,8 @@ def subtabs(setting: Setting[str], labels: Mapping[str, str]) -> str:
 
 def _choose(label: str, setting: Setting[str], labels: Mapping[str, str], **look: Any) -> str:
     if setting.value not in labels:
-        setting.set(setting.default)
+        setting.does_not_apply()
+        setting.reset()
     st.segmented_control(
         label,
         list(labels),

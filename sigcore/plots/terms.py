@@ -95,8 +95,8 @@ def matrix_figure(terms: Terms) -> Spec:
         "hoverinfo": "x+y+z",
     }
     plain = {"type": "category", "showgrid": False}
-    down = axis("moves first", autorange="reversed", **plain)
-    return spec([heatmap], xaxis=axis("moves second", **plain), yaxis=down)
+    down = axis("first letter", autorange="reversed", **plain)
+    return spec([heatmap], xaxis=axis("second letter", **plain), yaxis=down)
 
 
 def _key(word: Word, log: bool) -> str | None:

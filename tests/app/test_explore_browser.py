@@ -98,7 +98,9 @@ def test_a_path_that_crosses_itself_shows_both_signs(visit):
 def test_a_chosen_term_is_explained_and_survives_a_reload(visit):
     page = visit("/?source=gallery&example=zigzag")
     page.locator('[data-word="2,1"]').click()
-    expect(page.get_by_text("Each move of")).to_contain_text("large when y moves before x")
+    expect(page.get_by_text("Each move of")).to_contain_text(
+        "When y moves before x, it is positive"
+    )
     expect(page).to_have_url(re.compile("term=2%2C1"))
     page.reload()
     expect(page.locator('[data-word="2,1"]')).to_have_attribute("aria-pressed", "true")

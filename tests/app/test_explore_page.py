@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from driving import app_test, views
+from driving import app_test, link_of, views
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sigcore as sc
 from sigcore.exploring.comparing import VARIATIONS
 from sigcore.exploring.examples import EXAMPLES
-from sigcore_app import state
+from sigcore_app.navigation import Handed
 
 
 def terms(app):
@@ -15,15 +15,11 @@ def terms(app):
     return {row["symbol"]: row["value"] for row in rows}
 
 
-def link(app):
-    return {name: "".join(value) for name, value in app.query_params.items()}
-
-
 @pytest.mark.parametrize(("crossing_seconds", "repeated"), [(1e6, True), (0, False)])
 def test_a_rerun_repeats_a_value_only_if_it_may_have_cancelled_it(
     monkeypatch, crossing_seconds, repeated
 ):
-    monkeypatch.setattr(state, "_CROSSING_SECONDS", crossing_seconds)
+    monkeypatch.setattr("sigcore_app.settings._CROSSING_SECONDS", crossing_seconds)
     app = app_test("explore", source="type")
     assert app.text_area[0].proto.set_value
     assert app.run().text_area[0].proto.set_value == repeated
@@ -39,7 +35,7 @@ def test_it_opens_on_a_drawing_its_terms_and_one_explained_term():
     }
     assert terms(app)["S(1,2)"] == sc.signature(EXAMPLES["loop"].stream)[1, 2]
     assert "signed area" in app.markdown[0].value
-    assert not link(app)
+    assert not link_of(app)
 
 
 def test_the_papers_lead_lag_stream():
@@ -52,7 +48,7 @@ def test_a_typed_series_through_a_chosen_chain():
     app.text_area[0].set_value("1, 3, 4, 8, 9").run()
     app.multiselect[0].set_value(["invisibility-reset"]).run()
     assert (terms(app)["S(1)"], terms(app)["S(1,2)"]) == (-1, -8)
-    assert link(app) == {"source": "type", "augment": "invisibility-reset"}
+    assert link_of(app) == {"source": "type", "augment": "invisibility-reset"}
 
 
 def test_lead_lag_of_several_channels_opens_on_a_channel_against_its_own_past():
@@ -82,14 +78,14 @@ def test_a_released_link_restores_every_setting():
     app = app_test("explore", **shared)
     path = sc.lead_lag(sc.add_time(EXAMPLES["time"].stream), (1, 2), pause=False)
     assert terms(app)["L[1,[1,2]]"] == sc.log_signature(path, 3, start=3, end=6)[1, 1, 2]
-    assert link(app) == shared
+    assert link_of(app) == shared
     assert not app.toast
 
 
 def test_a_mangled_link_falls_back_with_a_notice():
     app = app_test("explore", depth="lots", augment="lead-lag:pad", window="9-1", source="points")
     assert "augment, depth, window" in app.toast[0].value
-    assert link(app) == {"source": "points"}
+    assert link_of(app) == {"source": "points"}
     assert terms(app)["S(1,2)"] == 19
 
 
@@ -109,7 +105,7 @@ def test_ten_thousand_terms():
 def test_a_long_stream_is_drawn_thin_and_computed_whole():
     values = np.random.default_rng(0).normal(size=(100_000, 2)).cumsum(axis=0)
     app = app_test("explore")
-    app.session_state["visitor"].handed_over = ("A long walk", sc.Stream(values))
+    app.session_state["visitor"].belongings["handed"] = (None, Handed("A walk", sc.Stream(values)))
     app.run().segmented_control("explore-source").set_value("handed").run()
     app.slider("explore-depth").set_value(5).run()
     assert terms(app)["S(1,2)"] == pytest.approx(sc.signature(values)[1, 2])

@@ -13,7 +13,7 @@ from sigcore.plots.terms import term_figure
 
 from ...components.chart import chart
 from ...controls.download import download
-from ...state import remember
+from ...state import remember, visitor
 from .exploration import Exploration, window_times
 from .settings import SOURCE
 
@@ -32,7 +32,7 @@ def render(exploration: Exploration) -> None:
     window = window_times(exploration.whole) if exploration.windowed else None
     st.code(signature_snippet(stream, exploration.steps, terms, window), height=150)
 
-    query = urlencode(st.query_params.to_dict(), safe=":,")
+    query = urlencode(visitor().address, safe=":,")
     st.code(f"{st.context.url or ''}?{query}".removesuffix("?"), language=None)
     data = "and the example" if SOURCE.value == "gallery" else "but never your data"
     st.caption(f"This link carries the settings, {data}.")

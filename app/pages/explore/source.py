@@ -9,8 +9,10 @@ from sigcore.exploring.examples import EXAMPLES
 from sigcore.reading import read_typed
 
 from ... import state
+from ...components.saved import saved
 from ...components.sketchpad import Sketchpad
 from ...controls.upload import upload_panel
+from ...navigation import handed
 from ...settings import controlled
 from ...text import code, plain, refusals_shown
 from .settings import AUGMENT, EXAMPLE, SOURCE, STREAM
@@ -45,13 +47,15 @@ def choose_stream() -> Source | None:
 
 
 def _typed() -> Source:
-    typed = state.kept("typed", lambda: {"text": _TYPED})
+    typed = saved("typed")
+    typed.keep()
+    text = _TYPED if typed.value is None else typed.value
     st.text_area(
         "One row a line, or one list such as 1, 6, 3, 9, 5. An empty cell is a gap.",
         height=150,
-        **controlled("explore-typed", typed["text"], lambda text: typed.update(text=text)),
+        **controlled("explore-typed", text, typed.set),
     )
-    data = state.remember("typed", typed["text"], lambda: read_typed(typed["text"]))
+    data = state.remember("typed", text, lambda: read_typed(text))
     if data.notes:
         st.caption(plain(" ".join(data.notes)))
     return Source(_one_of(data), _FULL_HEIGHT - 165)
@@ -84,10 +88,9 @@ def _upload() -> Source | None:
 
 
 def _handed() -> Source | None:
-    if (handed := state.visitor().handed_over) is None:
-        return None
-    st.caption(plain(handed[0]))
-    return Source(handed[1], _FULL_HEIGHT - 38)
+    sent = handed()
+    st.caption(plain(sent.title))
+    return None if sent.stream is None else Source(sent.stream, _FULL_HEIGHT - 38)
 
 
 def _start_afresh() -> None:

@@ -26,4 +26,4 @@ def render(source: Source, exploration: Exploration | None) -> None:
         scrubber(exploration.playback, "explore-scrubber")
         start, end = window_times(exploration.whole)
         label = f"Time window: {start:.6g} to {end:.6g}"
-        st.slider(label, 0, 100, value=WINDOW.default, format="%d%%", **WINDOW.bind())
+        st.slider(label, 0, 100, format="%d%%", **WINDOW.bind())

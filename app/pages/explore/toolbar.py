@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from ... import state
 from ...controls.chain import chain_control
+from ...navigation import handed
 from .settings import AUGMENT, DEPTH, LOG, MAX_DEPTH, SOURCE, SOURCES, steps
 
 
 def render() -> None:
-    handed = state.visitor().handed_over is not None
-    if SOURCE.value == "handed" and not handed:  # a link cannot carry the stream
+    brought = handed().stream is not None
+    if SOURCE.value == "handed" and not brought:  # a link cannot carry the stream
+        SOURCE.does_not_apply()
         SOURCE.set("draw")
     with st.container(horizontal=True, vertical_alignment="bottom", key="explore-toolbar"):
         st.segmented_control(
             "Stream",
-            [name for name in SOURCES if handed or name != "handed"],
+            [name for name in SOURCES if brought or name != "handed"],
             format_func=SOURCES.__getitem__,
             required=True,
             size="large",

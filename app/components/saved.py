@@ -1,0 +1,42 @@
+"""What a visitor has drawn or typed. The browser keeps it, and sends it again if we lose it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .. import state
+from .mount import mount
+
+
+@dataclass
+class Saved:
+    """A JSON value that lasts as long as the browser's tab. Of two copies, the later one wins."""
+
+    name: str
+    value: Any = None
+    """None until it is first set."""
+    revision: int = 0
+    is_restored: bool = False
+    """Whether the browser has been heard from. Until then, `value` may be about to change."""
+
+    def set(self, value: Any) -> None:
+        self.value, self.revision = value, self.revision + 1
+
+    def receive(self, report: dict[str, Any]) -> None:
+        self.is_restored = True
+        if report["revision"] >= self.revision:
+            self.value, self.revision = report["value"], report["revision"]
+
+    @property
+    def props(self) -> dict[str, Any]:
+        """For a view that edits the value itself, with saved.js."""
+        return {"name": self.name, "value": self.value, "revision": self.revision}
+
+    def keep(self) -> None:
+        """Place the unseen view that exchanges the value with the browser."""
+        props = self.props | {"asking": not self.is_restored}
+        mount("saved", f"unseen-{self.name}", props, on_report=self.receive)
+
+
+def saved(name: str) -> Saved:
+    """This visitor's value of that name. Call its `keep` on each run that uses it."""
+    return state.kept(f"saved {name}", lambda: Saved(name))
