@@ -16,8 +16,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import Error
+    from playwright.sync_api import Error, expect
 
+    expect.set_options(timeout=30_000)
     try:
         with chromium() as launched:
             yield launched

@@ -93,6 +93,14 @@ def settle(page):
         page.locator('[data-test-script-state="notRunning"]').wait_for()
 
 
+def term(page, word):
+    return float(page.locator(f'[data-word="{word}"]').get_attribute("data-value"))
+
+
+def pad(page):
+    return page.get_by_test_id("sketchpad")
+
+
 def drag(page, element, points, steps=8):
     """Drag through points given as shares of the element's box, with y pointing up."""
     box = element.bounding_box()

@@ -2,8 +2,9 @@
 
 import { onRestyle, themeOf } from "./theme.js";
 
-const loaded = new Promise((onload) => {
-  const script = Object.assign(document.createElement("script"), { onload });
+const loaded = new Promise((resolve) => {
+  const script = document.createElement("script");
+  script.onload = () => resolve(Reflect.get(window, "Plotly"));
   script.src = new URL("../plotly/plotly.min.js", import.meta.url).href;
   document.head.append(script);
 });
@@ -43,7 +44,7 @@ function enlarged(trace, scale) {
 }
 
 export default async function (root, report) {
-  await loaded;
+  const Plotly = await loaded;
   let props, drawn, listening;
 
   async function draw() {
@@ -57,12 +58,13 @@ export default async function (root, report) {
     const traces = data.map((trace) => enlarged(trace, theme.scale));
     root.ariaLabel = props.label;
     const sized = { uirevision: true, ...layout, template: template(theme), width, height };
-    await Plotly.react(root, traces, sized, CONFIG);
+    await Plotly.react(root, traces, sized, { ...CONFIG, displayModeBar: props.toolbar && "hover" });
     if (props.saveable) root.append(save);
-    listening ??=
-      root.on("plotly_click", ({ points: [point] }) => {
-        if (props.clickable && point.customdata !== undefined) report(point.customdata);
-      }) ?? true;
+    if (listening) return;
+    listening = true;
+    root.on("plotly_click", ({ points: [point] }) => {
+      if (props.clickable && point.customdata !== undefined) report(point.customdata);
+    });
   }
 
   const save = Object.assign(document.createElement("button"), { textContent: "Save as PNG" });

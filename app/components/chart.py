@@ -16,11 +16,18 @@ def chart(
     label: str = "Chart",
     on_click: Callable[[Any], None] | None = None,
     saveable: bool = False,
+    toolbar: bool = True,
 ) -> None:
     """Draw a figure's spec. Zoom is kept until its layout's `uirevision` changes.
 
     `label` is read out by screen readers. `on_click` gets the clicked point's `customdata`.
-    `saveable` adds a button that downloads the chart as an image.
+    `saveable` adds a button that downloads the chart as an image. `toolbar` shows on hover.
     """
     props = {"figure": figure, "label": label, "clickable": on_click is not None}
-    mount("chart", key, props | {"saveable": saveable}, height=height, on_report=on_click)
+    mount(
+        "chart",
+        key,
+        props | {"saveable": saveable, "toolbar": toolbar},
+        height=height,
+        on_report=on_click,
+    )

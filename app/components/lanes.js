@@ -19,7 +19,9 @@ export default function (root) {
       plane.grid([last && { name: across }, lane]);
       const { colour } = lane;
       plane.line(points, { colour, width: points.length > 400 ? 1.2 : 2 });
-      lane.carried?.forEach((hollow, row) => plane.dot(points[row], { colour, hollow, radius: 3 }));
+      lane.carried?.forEach((hollow, row) => {
+        plane.dot(points[row], { colour, hollow, radius: 3 });
+      });
       if (!playhead) return;
       const cursor = [band.top, band.bottom].map((y) => [playhead.time, plane.toData([0, y])[1]]);
       plane.line(cursor, { colour: plane.theme.text, width: 1 });

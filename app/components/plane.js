@@ -38,6 +38,9 @@ function tickLabel(value) {
 }
 
 export class Plane {
+  width = 0;
+  height = 0;
+
   constructor(root) {
     this.canvas = root.appendChild(document.createElement("canvas"));
     this.pen = this.canvas.getContext("2d");
@@ -72,7 +75,8 @@ export class Plane {
     return [centre[0] + (x - middle[0]) * scales[0], centre[1] - (y - middle[1]) * scales[1]];
   }
 
-  toData([x, y]) {
+  toData(spot) {
+    const [x, y] = spot;
     const { centre, middle, scales } = this;
     return [middle[0] + (x - centre[0]) / scales[0], middle[1] - (y - centre[1]) / scales[1]];
   }
@@ -108,7 +112,7 @@ export class Plane {
     }
   }
 
-  label({ name, colour }, at, align) {
+  label({ name, colour = undefined }, at, align) {
     return this.text(name, at, align, { colour, font: "600 14" });
   }
 
@@ -116,7 +120,7 @@ export class Plane {
   text(text, [x, y], align, { colour = this.theme.muted, font = "400 11.5" } = {}) {
     const { pen, theme } = this;
     const [weight, size] = font.split(" ");
-    Object.assign(pen, { font: `${weight} ${size * theme.scale}px ${theme.font}`, textAlign: align });
+    Object.assign(pen, { font: `${weight} ${Number(size) * theme.scale}px ${theme.font}`, textAlign: align });
     pen.fillStyle = colour;
     pen.fillText(text, x, y, this.width * 0.7);
     return Math.min(pen.measureText(text).width, this.width * 0.7);
@@ -151,7 +155,8 @@ export class Plane {
     const away = (point) => this.toScreen(point).map((at, axis) => [x, y][axis] - at);
     const from = points.findLast((point) => Math.hypot(...away(point)) > 5);
     if (!from) return;
-    const heading = Math.atan2(...away(from).reverse());
+    const [across, down] = away(from);
+    const heading = Math.atan2(down, across);
     const { pen } = this;
     const reach = size * this.theme.scale;
     pen.fillStyle = colour;

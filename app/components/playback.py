@@ -9,7 +9,13 @@ import numpy as np
 
 from sigcore import Stream
 from sigcore.base.arrays import Floats, Indices
-from sigcore.exploring.geometry import carried_cells, geometry_of, reset_steps, same_scale_suits
+from sigcore.exploring.geometry import (
+    Geometry,
+    carried_cells,
+    geometry_of,
+    reset_steps,
+    same_scale_suits,
+)
 from sigcore.exploring.playback import Playback
 from sigcore.exploring.term import Term
 from sigcore.exploring.thinning import MOST_DRAWN, drawn_rows
@@ -23,10 +29,12 @@ _MOST_MARKED = 60
 _MOST_LANES = 4
 
 
-def scene_of(playback: Playback, term: Term, whole: Stream | None = None) -> dict[str, Any]:
+def scene_of(
+    playback: Playback, term: Term, whole: Stream | None = None, geometry: Geometry | None = None
+) -> dict[str, Any]:
     """The path with one term's geometry. `whole` is the path that this one is a piece of."""
     path = playback.path
-    geometry = geometry_of(term, len(path.channels))
+    geometry = geometry or geometry_of(term, len(path.channels))
     plane = list(geometry.plane)
     axes = [{"name": path.channels[n], "colour": colour(n)} for n in plane]
     points = playback.points[:, plane]

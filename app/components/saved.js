@@ -1,22 +1,21 @@
 // The browser's copy of a value that saved.py also holds. It is sent until Python has it, so it
 // outlasts a reload, a cut connection and a restart of the server.
 
-const PATIENCE_MS = 700;
+import { gate } from "./gate.js";
 
 /** `onDelay` is told whether Python is overdue with its answer. */
 export function savedValue(report, onDelay = (_overdue) => {}) {
-  let key, copy, sent, timeout;
-
-  // One report is in flight at a time. Streamlit restarts its run for each, so with a report for
-  // every pointer move no run would ever finish.
-  function send() {
-    sent = copy.revision;
-    report(copy);
-    timeout = setTimeout(() => {
+  let key, copy, sent, inFlight;
+  const reports = gate(
+    () => {
+      [sent, inFlight] = [copy.revision, true];
+      report(copy);
+    },
+    () => {
       onDelay(true);
-      send();
-    }, PATIENCE_MS);
-  }
+      reports.offer(copy);
+    },
+  );
 
   function store(next) {
     copy = next;
@@ -33,19 +32,21 @@ export function savedValue(report, onDelay = (_overdue) => {}) {
     },
     set(value) {
       store({ value, revision: copy.revision + 1 });
-      if (!timeout) send();
+      reports.offer(copy);
     },
     /** Takes Python's copy if it is the later one, and otherwise sends ours. */
     receive({ name, value, revision, asking = false }) {
       key = `sigcore ${name}`;
       copy ??= JSON.parse(sessionStorage.getItem(key)) ?? { value, revision };
       if (revision > copy.revision) store({ value, revision });
-      if (timeout && revision < sent) return;
-      timeout = void clearTimeout(timeout);
+      // An answer to an earlier report means nothing while a later one is in flight.
+      if (inFlight && revision < sent) return;
+      inFlight = false;
       onDelay(false);
-      if (asking || revision < copy.revision) send();
+      reports.open();
+      if (!inFlight && (asking || revision < copy.revision)) reports.offer(copy);
     },
-    stop: () => clearTimeout(timeout),
+    stop: reports.close,
   };
 }
 

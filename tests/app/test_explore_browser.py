@@ -2,18 +2,8 @@ import csv
 import re
 
 import pytest
-from driving import drag, settle
+from driving import drag, pad, settle, term
 from playwright.sync_api import expect
-
-expect.set_options(timeout=30_000)
-
-
-def term(page, word):
-    return float(page.locator(f'[data-word="{word}"]').get_attribute("data-value"))
-
-
-def pad(page):
-    return page.get_by_test_id("sketchpad")
 
 
 def shades(canvas):
