@@ -34,7 +34,7 @@ def render() -> None:
             current.run()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 60 * 60)
 def _rerun_on_reconnecting() -> None:
     """A page with a timed fragment is rerun when its connection returns.
 
