@@ -26,6 +26,13 @@ def test_known_values():
     assert (digits.targets[0], digits.streams[0].values[0].tolist()) == ("8", [47, 100])
 
 
+def test_the_long_series_is_dated_and_adds_up_to_the_days():
+    (stream,) = gallery.load("bike-hours").streams
+    assert (stream.index[0], stream.times[-1]) == (pd.Timestamp("2011-01-01"), 365 * 24 - 1)
+    daily = pd.Series(stream.values[:, 0], stream.index).resample("D").sum()
+    assert daily.tolist() == gallery.load("bikes").targets.tolist()
+
+
 def test_a_stock_windows_target_lies_after_it():
     data = gallery.load("stocks")
     now, later = (stream.values[-1, 0] for stream in data.streams[:2])
