@@ -57,11 +57,12 @@ class Departures:
 
     async def _clear_up(self, scope: Scope) -> None:
         await asyncio.sleep(st.get_option("server.disconnectedSessionTTL") + 1)
-        # Streamlit has no timer: it drops expired sessions only when another one ends. So an
-        # empty one begins and ends here, within the process.
+        # Streamlit has no timer: it drops expired sessions only when another one ends, and holds
+        # the last that it served until it serves another. So an empty one comes and goes here.
         messages = iter([{"type": "websocket.connect"}, {"type": "websocket.disconnect"}])
 
         async def receive() -> Message:
+            await asyncio.sleep(0.2)
             return {"code": 1001, **next(messages)}
 
         async def send(message: Message) -> None:
