@@ -25,6 +25,7 @@ from .augment.table import AUGMENTATIONS
 from .base.counting import term_count
 from .base.errors import InputError, LimitError
 from .exploring.inversion import recover_path
+from .features.rolling import rolling_signatures
 from .signatures.kernels import gram_matrix, signature_kernel
 from .signatures.signature import (
     LogSignature,
@@ -47,6 +48,7 @@ _LAZY = {
     "evaluate": ".evaluation",
     "read_streams": ".reading",
 }
+_MODULES = ("gallery", "generators", "limits", "plots")
 
 if TYPE_CHECKING:
     from .evaluation import evaluate
@@ -89,6 +91,7 @@ __all__ = [
     "recover_path",
     "rectilinear",
     "rescale",
+    "rolling_signatures",
     "shuffle_product",
     "signature",
     "signature_kernel",
@@ -99,8 +102,12 @@ __all__ = [
 ]
 
 
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_MODULES])
+
+
 def __getattr__(name: str) -> object:
-    if name in ("gallery", "generators", "plots"):
+    if name in _MODULES:
         return import_module(f".{name}", __name__)
     if name not in _LAZY:
         raise AttributeError(f"module 'sigcore' has no attribute {name!r}")

@@ -37,9 +37,14 @@ class Departures:
     async def _serve(
         self, scope: Scope, receive: Receive, send: Send, closed: asyncio.Event
     ) -> None:
+        began, ended = asyncio.Event(), asyncio.Event()
+
         async def receive_patiently() -> Message:
             message = await receive()
-            if message["type"] == "websocket.disconnect":
+            if message["type"] == "websocket.receive" and not began.is_set():
+                began.set()
+                self._start(self._follow(scope, ended))
+            elif message["type"] == "websocket.disconnect":
                 closed.set()
                 if message["code"] not in _GOODBYES and _is_local(scope):
                     await asyncio.sleep(LOCAL_PATIENCE_SECONDS)
@@ -53,17 +58,22 @@ class Departures:
             await self._app(dict(scope), receive_patiently, send_while_open)
         finally:
             closed.set()
-            self._start(self._clear_up(scope))
+            ended.set()
 
-    async def _clear_up(self, scope: Scope) -> None:
-        await asyncio.sleep(st.get_option("server.disconnectedSessionTTL") + 1)
-        # Streamlit has no timer: it drops expired sessions only when another one ends, and holds
-        # the last that it served until it serves another. So an empty one comes and goes here.
-        messages = iter([{"type": "websocket.connect"}, {"type": "websocket.disconnect"}])
+    async def _follow(self, scope: Scope, ended: asyncio.Event) -> None:
+        """Hold an empty session from just after a visitor's begins until theirs has expired.
+
+        Streamlit has no timer. It drops expired sessions only when another one ends, and it holds
+        on to whichever began last.
+        """
+        opening = [{"type": "websocket.connect"}]
 
         async def receive() -> Message:
-            await asyncio.sleep(0.2)
-            return {"code": 1001, **next(messages)}
+            if opening:
+                return opening.pop()
+            await ended.wait()
+            await asyncio.sleep(st.get_option("server.disconnectedSessionTTL") + 1)
+            return {"type": "websocket.disconnect", "code": 1001}
 
         async def send(message: Message) -> None:
             pass
