@@ -10,9 +10,9 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent, stretch
 from ..limits import deepest
 from ..models import Recipe
-from .fitting import Fit, Wishes, held_out_outputs
+from .fitting import Fit, Parameters, held_out_outputs
 from .scores import Score, score
-from .task import Task
+from .study import Study
 
 Curve: TypeAlias = dict[float, Score]
 
@@ -21,7 +21,7 @@ _MOST_EXTRA_TERMS = 2_000
 _TRAINING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
-def depth_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
+def depth_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
     """The score at each depth, each with its own best penalty."""
     recipe, layout = _untuned(fit), fit.model.featuriser_.layout
     if fit.model.featuriser_.takes_paths:
@@ -31,41 +31,41 @@ def depth_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
     curve: Curve = {}
     for depth in range(1, last + 1):
         report = stretch(progress, (depth - 1) / last, 1 / last, f"Depth {depth}")
-        outputs = held_out_outputs(task, replace(recipe, depth=depth).parameters, report)
-        curve[depth] = score(task, outputs)
+        outputs = held_out_outputs(study, replace(recipe, depth=depth).parameters, report)
+        curve[depth] = score(study, outputs)
     return curve
 
 
-def size_curve(task: Task, fit: Fit, progress: Progress = silent) -> Curve:
+def size_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
     """The score on the same held-out streams, by the number of streams trained on."""
-    luck, curve = np.random.default_rng(0).random(len(task.ids)), {}
+    luck, curve = np.random.default_rng(0).random(len(study.ids)), {}
     for n, share in enumerate(_TRAINING_SHARES):
         folds = [
             (np.sort(train[luck[train].argsort()[: max(round(share * len(train)), 1)]]), test)
-            for train, test in task.split.folds
+            for train, test in study.split.folds
         ]
         size = len(folds[0][0])
-        smaller = replace(task, split=replace(task.split, folds=folds))
+        smaller = replace(study, split=replace(study.split, folds=folds))
         length = 1 / len(_TRAINING_SHARES)
         report = stretch(progress, n * length, length, f"{size:,} streams")
         with suppress(InputError):  # too few streams to fit, which leaves no point to draw
             outputs = held_out_outputs(smaller, _untuned(fit).parameters, report)
-            curve[float(size)] = score(task, outputs)
+            curve[float(size)] = score(study, outputs)
     return curve
 
 
-def penalty_curve(task: Task, fit: Fit) -> Curve:
+def penalty_curve(study: Study, fit: Fit) -> Curve:
     """The score at each penalty. It is read from the one fit."""
     if fit.path is None or len(fit.path) == 1:
         raise InputError("This fit has no path of penalties. Choose one model, such as ridge.")
     penalties = fit.model.head_.penalties.tolist()
-    return {at: score(task, outputs) for at, outputs in zip(penalties, fit.path, strict=True)}
+    return {at: score(study, outputs) for at, outputs in zip(penalties, fit.path, strict=True)}
 
 
-def shuffled_score(task: Task, wishes: Wishes, progress: Progress = silent) -> Score:
+def shuffled_score(study: Study, parameters: Parameters, progress: Progress = silent) -> Score:
     """The score with the targets shuffled. Anything better than a blind guess is a leak."""
-    shuffled = task.shuffled()
-    return score(shuffled, held_out_outputs(shuffled, wishes, progress))
+    shuffled = study.shuffled()
+    return score(shuffled, held_out_outputs(shuffled, parameters, progress))
 
 
 def _untuned(fit: Fit) -> Recipe:

@@ -11,14 +11,18 @@ from ..streams.stream import Stream, StreamLike
 from .fitting import outputs_of
 from .result import Evaluation
 from .space import Space
-from .task import cut_off
+from .study import cut_off
 
 _POINTS = 8
 _NEIGHBOURS = 5
 # A drawing narrower than this, for its height, is a bare upright stroke.
 _THIN = 0.12
 # A drawing is read backwards only if that brings it this much nearer to a training digit.
-_MUCH_NEARER = 0.6
+_MUCH_NEARER = 0.7
+# Eight points cut the corners of a digit's ink, but 99 real digits in 100 are under this many
+# times as long as what is left. The ink is measured in steps long enough to pass over a tremor.
+_MOST_INK = 1.35
+_INK_POINTS = 57
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +39,13 @@ def recognise(result: Evaluation, space: Space, drawing: StreamLike) -> Recognit
     """Signatures see direction, and a mouse often goes the way that a pen would not."""
     forwards = as_digit(drawing)
     both = cut_off(
-        [forwards, Stream(forwards.values[::-1], channels=forwards.channels)], result.task.cutoff
+        [forwards, Stream(forwards.values[::-1], channels=forwards.channels)], result.study.cutoff
     )
     nearest, distances = space.nearest(both, _NEIGHBOURS)
     way = int(distances[1, 0] < _MUCH_NEARER * distances[0, 0])
-    chances = outputs_of(result.task, result.fit.model, [both[way]], result.at)[0]
-    return Recognition(both[way], chances, nearest[way], bool(distances[way, 0] > 1), bool(way))
+    chances = outputs_of(result.study, result.fit.model, [both[way]], result.at)[0]
+    unfamiliar = distances[way, 0] > 1 or _is_scribble(drawing)
+    return Recognition(both[way], chances, nearest[way], bool(unfamiliar), bool(way))
 
 
 def as_digit(drawing: StreamLike) -> Stream:
@@ -49,9 +54,22 @@ def as_digit(drawing: StreamLike) -> Stream:
     Size, position and speed drop out. The drawing joins its strokes by straight lines, as the
     gallery's digits do.
     """
-    path = time_by_length(rescale(drawing, keep_shape=True))
-    points = points_at(path.values, row_position(path.times, np.linspace(0, 1, _POINTS)))
+    points = _along_the_ink(drawing, _POINTS)
     if np.ptp(points[:, 0]) < _THIN:
         # Stretching would turn its tremor into a shape, so it is leant over like a written 1.
         points[:, 0] += points[:, 1]
     return Stream(100 * rescale(points).values + 50, channels=("x", "y"))
+
+
+def _is_scribble(drawing: StreamLike) -> bool:
+    """Whether eight points leave out so much that what they look like says nothing."""
+    ink, kept = (
+        np.linalg.norm(np.diff(_along_the_ink(drawing, count), axis=0), axis=1).sum()
+        for count in (_INK_POINTS, _POINTS)
+    )
+    return bool(ink > _MOST_INK * kept)
+
+
+def _along_the_ink(drawing: StreamLike, count: int) -> Floats:
+    path = time_by_length(rescale(drawing, keep_shape=True))
+    return points_at(path.values, row_position(path.times, np.linspace(0, 1, count)))

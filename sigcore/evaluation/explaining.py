@@ -19,7 +19,7 @@ from ..models import Head
 from ..signatures.words import term_name
 from .fitting import Estimator, Fit
 from .splits import FOLDS
-from .task import Task
+from .study import Study
 
 _NEGLIGIBLE = 1e-5
 
@@ -43,7 +43,7 @@ class Contributions:
 
 
 def important_terms(
-    task: Task, fit: Fit, most: int = 20, progress: Progress = silent
+    study: Study, fit: Fit, most: int = 20, progress: Progress = silent
 ) -> list[pd.DataFrame]:
     """For each penalty, the terms with the largest `effect`: the spread of what each one adds.
 
@@ -52,10 +52,10 @@ def important_terms(
     streams push the same way. Terms are ranked by `low`, as two that nearly cancel can both be
     large by chance.
     """
-    rows, terms, head = task.split.training, fit.model.featuriser_, fit.model.head_
-    features, layout = terms(task.streams.take(rows), progress=progress), terms.layout
+    rows, terms, head = study.split.training, fit.model.featuriser_, fit.model.head_
+    features, layout = terms(study.streams.take(rows), progress=progress), terms.layout
     spread, scaled = _values(features, layout).std(axis=0), head.basis(features)
-    units = np.unique(task.split.units[rows], return_inverse=True)[1] % FOLDS
+    units = np.unique(study.split.units[rows], return_inverse=True)[1] % FOLDS
     solutions = [head.solution]
     for fold in np.unique(units):
         progress(fold / FOLDS, "Checking which terms are stable")
@@ -69,7 +69,7 @@ def important_terms(
         pushes = _traded_weights(weights, head, layout, at) * spread[:, None] * unit
         table = _jackknife(pushes[0], pushes[1:]).nlargest(most, ["low", "effect"])
         readings = [_reading(layout, columns[n]) for n in table.index]
-        directions = [_direction(task, fit.model, push) for push in pushes[0, table.index]]
+        directions = [_direction(study, fit.model, push) for push in pushes[0, table.index]]
         words = pd.DataFrame(readings, columns=["term", "meaning"]).assign(
             **{"points to": directions}
         )
@@ -93,23 +93,23 @@ def _jackknife(pushes: Floats, refits: Floats) -> pd.DataFrame:
 
 
 def contributions(
-    task: Task, fit: Fit, position: int, at: int | None = None, most: int = 8
+    study: Study, fit: Fit, position: int, at: int | None = None, most: int = 8
 ) -> Contributions:
     """How the model that held one stream out came to its prediction for it."""
-    fold = next(n for n, (_, test) in enumerate(task.split.folds) if position in test)
+    fold = next(n for n, (_, test) in enumerate(study.split.folds) if position in test)
     model = fit.fold_models[fold]
     head, layout = model.head_, model.featuriser_.layout
-    features = model.featuriser_([task.stream(position)])
+    features = model.featuriser_([study.stream(position)])
     weights, starts = head.weights(at)
     values = _values(features - head.basis.scaler.centre, layout)
     parts = values.T * _traded_weights(weights, head, layout, at)
-    contrast, towards = np.ones(1), task.target_name
-    if task.classes:
+    contrast, towards = np.ones(1), study.target_name
+    if study.classes:
         slope, offsets = head.calibration(at)
         starts = slope * starts + offsets
         second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
         contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
-        towards = "log odds, {} to {}".format(*task.named(model.classes_[[first, second]]))
+        towards = "log odds, {} to {}".format(*study.named(model.classes_[[first, second]]))
     added = parts @ contrast
     top = np.argsort(-np.abs(added), kind="stable")[:most]
     columns = layout.columns
@@ -175,7 +175,7 @@ def _order(first: str, second: str) -> str:
     return f"{first} moves before {second}"
 
 
-def _direction(task: Task, model: Estimator, push: Floats) -> str:
-    if task.classes:
-        return f"{task.target_name} = {task.classes[model.classes_[push.argmax()]]}"
-    return f"{'higher' if push[0] > 0 else 'lower'} {task.target_name}"
+def _direction(study: Study, model: Estimator, push: Floats) -> str:
+    if study.classes:
+        return f"{study.target_name} = {study.classes[model.classes_[push.argmax()]]}"
+    return f"{'higher' if push[0] > 0 else 'lower'} {study.target_name}"

@@ -5,19 +5,21 @@ import numpy as np
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.progress import Progress, silent
 from ..models import MODELS, Featuriser, Recipe
-from .task import Task
+from .study import Study
 
 KERNELS = [name for name in MODELS if name.endswith("-kernel")]
 
 _MOST_SHOWN = 80
 
 
-def gram_sample(task: Task, recipe: Recipe, progress: Progress = silent) -> tuple[Indices, Floats]:
+def gram_sample(
+    study: Study, recipe: Recipe, progress: Progress = silent
+) -> tuple[Indices, Floats]:
     """Some training streams in order of their target, and the kernel between them as cosines."""
-    rows = task.split.training
-    rows = rows[np.argsort(task.targets[rows], kind="stable")]
+    rows = study.split.training
+    rows = rows[np.argsort(study.targets[rows], kind="stable")]
     rows = rows[evenly_spaced(len(rows), _MOST_SHOWN)]
-    streams = task.streams.take(rows)
+    streams = study.streams.take(rows)
     featuriser = Featuriser(streams, recipe)
     gram = MODELS[recipe.model].basis().learn(featuriser(streams), featuriser.layout, progress)
     sizes = np.sqrt(gram.diagonal())

@@ -1,54 +1,161 @@
-"""Flagging streams unlike any in training, where a model's answer means little."""
+"""How unlike a set of streams another is. Fit's "unfamiliar" and Discover's "unusual" are this.
 
-from dataclasses import dataclass
+A stream's distance is the mean Mahalanobis distance from its traits to its ten nearest neighbours.
+How far is too far is learnt by holding the set's own streams out from it, by the same rules as for
+a score: a window is never compared with one that it overlaps, nor a stream with its own group.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.neighbors import NearestNeighbors
 
+from ..augment.chain import Chain
 from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent, stretch
+from ..features import Streams, as_batches
+from ..models.folds import Cases
+from .traits import Traits
 
-_MOST_CALIBRATING = 500
-# The share of ordinary streams that stay under the threshold.
-_COVERAGE = 0.99
-# Added to each variance, as a share of the mean one, so a direction with none is far but finite.
-_FLOOR = 1e-3
-_AT_ONCE = 256
+# The share of ordinary streams that are flagged.
+FLAGGED = 0.01
+
+# Comparing with at most this many keeps the time linear in the number of streams.
+_MOST_KEPT = 2_000
+_NEIGHBOURS = 10
+_MOST_AXES = 250
+# Added to the variance along every axis, so that a direction with none is far but finite.
+_LEAST_VARIANCE = 0.03
+# In standard deviations. A wilder trait is cut to this size before it can bend the axes.
+_TAME = 6
+# A stream is unfamiliar if it has under this share of the least rows, or duration, that was seen.
+_MUCH_SHORTER = 0.6
+_LEAST_IN_TAIL = 10
+_ROUNDING = 1e-3
 
 
-@dataclass(frozen=True, eq=False)
+class Comparison(NamedTuple):
+    """How each of some streams differs from its neighbours."""
+
+    distances: Floats
+    offsets: Floats
+    """(streams, traits), from the neighbours' mean. The squares are each trait's part in it."""
+    nearest: Indices
+    """(streams, neighbours): their positions, the nearest first."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Neighbourhood:
-    """Training signatures, in coordinates where Euclidean distance is Mahalanobis distance."""
+    """Points to compare others with, in coordinates that make distance Mahalanobis distance."""
 
-    centre: Floats
-    whitening: Floats
+    axes: Floats
+    variances: Floats
     points: Floats
-    threshold: float
+    positions: Indices
+    """Where each of the `points` stood among all that were offered."""
 
     @classmethod
-    def of(cls, features: Floats) -> "Neighbourhood":
-        # Streams that shaped the covariance look closer than new ones, so the threshold comes
-        # from some that are kept out of it.
-        order = np.random.default_rng(0).permutation(len(features))
-        apart, corpus = np.split(order, [min(max(len(order) // 4, 1), _MOST_CALIBRATING)])
-        centre = features[corpus].mean(axis=0)
-        centred = features - centre
-        variances, axes = np.linalg.eigh(centred[corpus].T @ centred[corpus] / len(corpus))
-        whitening = axes / np.sqrt(np.abs(variances) + (_FLOOR * variances.mean() or 1.0))
-        points = centred @ whitening
-        distances = _nearest(points[apart], points[corpus], 1)[1]
-        threshold = np.quantile(distances, _COVERAGE, method="higher")
-        return cls(centre, whitening, points, max(float(threshold), _FLOOR))
+    def of(cls, points: Floats) -> "Neighbourhood":
+        kept = _sample(len(points))
+        size = min(len(kept), points.shape[1], _MOST_AXES)
+        with np.errstate(invalid="ignore"):  # Identical points have no shares of a variance.
+            pca = PCA(size, random_state=0).fit(points[kept].clip(-_TAME, _TAME))
+        shape = pca.components_, pca.explained_variance_
+        return cls(*shape, _whitened(points[kept], *shape), kept)
 
-    def nearest(self, features: Floats, count: int = 1) -> tuple[Indices, Floats]:
-        """The positions and distances of the closest training streams: (streams, count) each."""
-        points = (features - self.centre) @ self.whitening
-        return _nearest(points, self.points, count)
+    def compare(self, points: Floats) -> Comparison:
+        points = _whitened(points, self.axes, self.variances)
+        count = min(_NEIGHBOURS, max(len(self.points) // 4, 1))
+        search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(self.points)
+        distances, nearest = search.kneighbors(points)
+        points -= sum(self.points[column] for column in nearest.T) / count
+        return Comparison(distances.mean(axis=1), points, self.positions[nearest])
 
 
-def _nearest(points: Floats, corpus: Floats, count: int) -> tuple[Indices, Floats]:
-    sizes, found = np.einsum("ij,ij->i", corpus, corpus), []
-    for first in range(0, len(points), _AT_ONCE):
-        gaps = sizes - 2 * points[first : first + _AT_ONCE] @ corpus.T
-        closest = np.argpartition(gaps, count - 1, axis=1)[:, :count]
-        found.append(np.take_along_axis(closest, np.take_along_axis(gaps, closest, 1).argsort(), 1))
-    rows = np.concatenate(found)
-    return rows, np.linalg.norm(corpus[rows] - points[:, None], axis=-1)
+@dataclass(frozen=True, eq=False, repr=False)
+class Novelty:
+    """A fitted measure. It holds the traits of at most 2,000 streams, and no ids or rows."""
+
+    traits: Traits
+    neighbourhood: Neighbourhood
+    threshold: float
+    shortest: Floats
+    """The least rows and the least duration among the streams."""
+
+    @classmethod
+    def learn(
+        cls, streams: Streams, augment: Chain, cases: Cases, progress: Progress = silent
+    ) -> "Novelty":
+        """Learn what is usual from training streams, whose groups and times are in `cases`."""
+        kept = _sample(cases.count)
+        sample = as_batches(streams).take(kept)
+        traits, points = Traits.learn(sample, augment, stretch(progress, 0, 0.5))
+        held_out = compare_held_out(points, cases.take(kept), stretch(progress, 0.5, 0.5))
+        novelty = cls.of(traits, points, held_out.distances)
+        return replace(novelty, neighbourhood=replace(novelty.neighbourhood, positions=kept))
+
+    @classmethod
+    def of(cls, traits: Traits, points: Floats, distances: Floats) -> "Novelty":
+        """From the usual streams' points, and the distances that such streams have."""
+        threshold, shortest = rare_distance(distances, FLAGGED), traits.extents(points).min(axis=0)
+        return cls(traits, Neighbourhood.of(points), threshold, shortest)
+
+    def __call__(self, streams: Streams, progress: Progress = silent) -> Floats:
+        """Each stream's novelty. About 99 in 100 ordinary streams stay under 1."""
+        return self.with_neighbours(streams, progress)[0]
+
+    def with_neighbours(
+        self, streams: Streams, progress: Progress = silent
+    ) -> tuple[Floats, Indices]:
+        """Each stream's novelty, and the positions of the training streams nearest to it."""
+        points = self.traits(streams, progress)
+        distances, _, nearest = self.neighbourhood.compare(points)
+        return self.scaled(points, distances), nearest
+
+    def scaled(self, points: Floats, distances: Floats) -> Floats:
+        """The novelty of points that stand at these distances."""
+        shortfalls = (_MUCH_SHORTER * self.shortest / self.traits.extents(points)).max(axis=1)
+        too_short = np.where(shortfalls > 1, 1 + np.log(shortfalls), 0)
+        return np.maximum(distances / self.threshold, too_short)
+
+
+def compare_held_out(points: Floats, cases: Cases, progress: Progress = silent) -> Comparison:
+    """Each point against the others, fold by fold, so that none has shaped its own yardstick."""
+    folds = cases.folds(np.zeros(len(points)))
+    found = Comparison(
+        np.empty(len(points)), np.empty(points.shape), np.empty((len(points), 1), np.intp)
+    )
+    for number, (train, test) in enumerate(folds):
+        progress(number / len(folds), "Finding neighbours")
+        distances, offsets, nearest = Neighbourhood.of(points[train]).compare(points[test])
+        found.distances[test], found.offsets[test] = distances, offsets
+        found.nearest[test] = train[nearest[:, :1]]
+    return found
+
+
+def rare_distance(distances: Floats, share: float) -> float:
+    """The distance that only this share of ordinary streams would pass.
+
+    Distances far beyond the quartiles are taken not to be ordinary. The largest tenth of the rest
+    are fitted by a power law, which reaches past what a small set has shown.
+    """
+    logs = np.sort(np.log(np.maximum(distances, _ROUNDING)))
+    lower, upper = np.quantile(logs, [0.25, 0.75])
+    logs = logs[logs <= upper + 3 * (upper - lower) + _ROUNDING]
+    count = max(len(logs) // 10, min(_LEAST_IN_TAIL, len(logs) // 2), 1)
+    base = logs[max(len(logs) - count - 1, 0)]
+    # The predictive quantile of an exponential tail, which allows for its uncertain rate.
+    reach = (count / (len(logs) + 1) / share) ** (1 / count) - 1
+    return float(np.exp(base + reach * (logs[-count:] - base).sum() + _ROUNDING))
+
+
+def _sample(count: int) -> Indices:
+    return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_KEPT])
+
+
+def _whitened(points: Floats, axes: Floats, variances: Floats) -> Floats:
+    """Shrunk along each axis without being rotated, so that a coordinate is still one trait."""
+    shrinking = 1 - np.sqrt(_LEAST_VARIANCE / (variances + _LEAST_VARIANCE))
+    return np.asarray((points - (points @ axes.T * shrinking) @ axes) / np.sqrt(_LEAST_VARIANCE))

@@ -11,9 +11,10 @@ from ..base.progress import Progress, silent
 from ..features import Streams, feature_layout
 from ..limits import deepest
 from ..models import Featuriser, Recipe
+from ..models.folds import Cases
 from ..models.scaling import Scaler
-from .novelty import Neighbourhood
-from .task import Task
+from .novelty import Novelty
+from .study import Study
 
 # A covariance needs few enough terms to be estimated.
 _MOST_TERMS = 200
@@ -24,7 +25,7 @@ _MOST_DEPTH = 4
 class Space:
     featuriser: Featuriser
     scaler: Scaler
-    neighbourhood: Neighbourhood
+    novelty: Novelty
     training: Indices
     map: Floats
     """Every stream along the two principal axes of the training streams' rooted terms."""
@@ -37,27 +38,27 @@ class Space:
 
     def nearest(self, streams: Streams, count: int = 1) -> tuple[Indices, Floats]:
         """The closest training streams, and their distances. Past 1, a stream is unfamiliar."""
-        rows, distances = self.neighbourhood.nearest(self.scaler(self.featuriser(streams)), count)
-        return self.training[rows], distances / self.neighbourhood.threshold
+        novelties, nearest = self.novelty.with_neighbours(streams)
+        return self.training[nearest[:, :count]], novelties[:, None]
 
 
-def signature_space(task: Task, augment: Chain, progress: Progress = silent) -> Space:
-    rows = task.split.training
-    width = len(feature_layout(task.streams, augment, 1).channels)
+def signature_space(study: Study, augment: Chain, progress: Progress = silent) -> Space:
+    rows = study.split.training
+    width = len(feature_layout(study.streams, augment, 1).channels)
     recipe = Recipe(augment, min(deepest(width, _MOST_TERMS), _MOST_DEPTH))
-    featuriser = Featuriser(task.streams.take(rows), recipe)
-    terms = featuriser(task.streams, progress=progress)
+    featuriser = Featuriser(study.streams.take(rows), recipe)
+    terms = featuriser(study.streams, progress=progress)
     scaler = Scaler(terms[rows], featuriser.layout, rooted=True)
     points = scaler(terms)
     variances, axes = np.linalg.eigh(points[rows].T @ points[rows])
 
     table = pd.DataFrame(terms[rows], columns=featuriser.layout.names)
-    expected = table.groupby(_bands(task, rows)).mean()
+    expected = table.groupby(_bands(study, rows)).mean()
     varying = table.std().where(scaler.factor > 0)
     return Space(
         featuriser,
         scaler,
-        Neighbourhood.of(points[rows]),
+        Novelty.learn(study.streams.take(rows), augment, Cases.of(rows, **study.related(rows))),
         rows,
         points @ axes[:, :-3:-1],
         variances[:-3:-1] / (variances.sum() or 1),
@@ -66,9 +67,9 @@ def signature_space(task: Task, augment: Chain, progress: Progress = silent) -> 
     )
 
 
-def _bands(task: Task, rows: Indices) -> "pd.CategoricalIndex[str]":
-    thirds = np.argsort(np.argsort(task.targets[rows])) * 3 // len(rows)
-    names = task.classes or ("lowest third", "middle third", "highest third")
+def _bands(study: Study, rows: Indices) -> "pd.CategoricalIndex[str]":
+    thirds = np.argsort(np.argsort(study.targets[rows])) * 3 // len(rows)
+    names = study.classes or ("lowest third", "middle third", "highest third")
     return pd.CategoricalIndex(
-        np.take(names, task.targets[rows] if task.classes else thirds), names
+        np.take(names, study.targets[rows] if study.classes else thirds), names
     )

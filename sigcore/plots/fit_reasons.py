@@ -10,7 +10,7 @@ from ..evaluation.drawing import Recognition
 from ..evaluation.explaining import Contributions
 from ..evaluation.scores import shown
 from ..evaluation.space import Space
-from ..evaluation.task import Task
+from ..evaluation.study import Study
 from .fit_scores import SHADES, stream_points, thinned, translucent
 from .paths import line
 from .style import (
@@ -34,7 +34,7 @@ _LOW_TO_HIGH = [[0, translucent(PALETTE[0])], [1, translucent(PALETTE[1])]]
 
 
 @FigureBuilder
-def terms_figure(task: Task, table: pd.DataFrame) -> Spec:
+def terms_figure(study: Study, table: pd.DataFrame) -> Spec:
     """The effect of each term, with its interval. Unstable terms are pale."""
     effects = table["effect"].to_numpy()
     labels = [
@@ -58,7 +58,7 @@ def terms_figure(task: Task, table: pd.DataFrame) -> Spec:
     ]
     return spec(
         [bars, whiskers | {"hoverinfo": "skip"}],
-        xaxis=axis(f"typical effect on {'the log odds' if task.classes else task.target_name}"),
+        xaxis=axis(f"typical effect on {'the log odds' if study.classes else study.target_name}"),
         yaxis=_listed(labels),
         annotations=[note | {"showarrow": False} for note in stability],
         margin={"l": 8, "r": 96, "t": 4, "b": 8},
@@ -91,7 +91,7 @@ def contributions_figure(contributions: Contributions) -> Spec:
 
 
 @FigureBuilder
-def expected_figure(task: Task, space: Space) -> Spec:
+def expected_figure(study: Study, space: Space) -> Spec:
     """Each class's mean signature, in the terms where the classes differ most."""
     terms = space.contrasts.std().nlargest(_MOST_EXPECTED).index
     means = space.expected[terms].to_numpy().T
@@ -108,52 +108,52 @@ def expected_figure(task: Task, space: Space) -> Spec:
         "xgap": 2,
         "ygap": 2,
     }
-    across = axis(task.target_name, type="category", showgrid=False)
+    across = axis(study.target_name, type="category", showgrid=False)
     return spec([heatmap], xaxis=across, yaxis=_listed([_label(name) for name in terms]))
 
 
 @FigureBuilder
-def map_figure(task: Task, space: Space, chosen: int | None = None) -> Spec:
+def map_figure(study: Study, space: Space, chosen: int | None = None) -> Spec:
     """The held-out streams in the plane that spreads their signatures most, coloured by target."""
-    rows = task.split.held_out[thinned(len(task.split.held_out))]
+    rows = study.split.held_out[thinned(len(study.split.held_out))]
     # A wild stream is drawn at the edge, so that it does not squash all the others.
     low, high = np.quantile(space.map, [0.02, 0.98], axis=0)
     x, y = space.map.clip(low - (high - low) / 2, high + (high - low) / 2)[:, [0, -1]].T
-    targets = task.targets[rows]
-    if task.classes:
+    targets = study.targets[rows]
+    if study.classes:
         members = [(n, rows[targets == n]) for n in np.unique(targets)]
         traces = [
-            stream_points(x[some], y[some], some, task, color=translucent(colour(n)), symbol=n % 5)
-            | {"name": escape(task.classes[n])}
+            stream_points(x[some], y[some], some, study, color=translucent(colour(n)), symbol=n % 5)
+            | {"name": escape(study.classes[n])}
             for n, some in members
         ]
     else:
         bar = {
             "thickness": 8,
             "outlinewidth": 0,
-            "title": axis(task.target_name)["title"] | {"side": "right"},
+            "title": axis(study.target_name)["title"] | {"side": "right"},
         }
         shading = {"color": targets, "colorscale": _LOW_TO_HIGH, "colorbar": bar}
-        traces = [stream_points(x[rows], y[rows], rows, task, **shading)]
+        traces = [stream_points(x[rows], y[rows], rows, study, **shading)]
     if chosen is not None:
         ring = {"symbol": "circle-open", "size": 18, "color": NEGATIVE, "line": {"width": 3}}
         one = np.array([chosen])
-        traces.append(stream_points(x[one], y[one], one, task, **ring) | {"showlegend": False})
+        traces.append(stream_points(x[one], y[one], one, study, **ring) | {"showlegend": False})
     across, up = (
         axis(f"{share:.0%} of the variance", showticklabels=False)
         for share in space.shares[[0, -1]]
     )
-    legend = 0 < len(task.classes) <= len(PALETTE)
+    legend = 0 < len(study.classes) <= len(PALETTE)
     return spec(traces, xaxis=across, yaxis=up, showlegend=legend, uirevision=id(space))
 
 
 @FigureBuilder
-def gram_figure(task: Task, rows: Indices, gram: Floats) -> Spec:
+def gram_figure(study: Study, rows: Indices, gram: Floats) -> Spec:
     """A Gram matrix of streams in order of their target. Blocks mean that like goes with like."""
-    targets = task.targets[rows]
-    if task.classes:
+    targets = study.targets[rows]
+    if study.classes:
         places = [np.flatnonzero(targets == n).mean() for n in np.unique(targets)]
-        names = [escape(task.classes[n]) for n in np.unique(targets)]
+        names = [escape(study.classes[n]) for n in np.unique(targets)]
     else:
         places = np.linspace(0, len(rows) - 1, 5).round().tolist()
         names = [shown(targets[int(place)]) for place in places]
@@ -165,22 +165,22 @@ def gram_figure(task: Task, rows: Indices, gram: Floats) -> Spec:
         "hoverinfo": "z",
     }
     ticks = {"tickvals": places, "ticktext": names, "showgrid": False, "zeroline": False}
-    side = axis(task.target_name, constrain="domain", **ticks)
+    side = axis(study.target_name, constrain="domain", **ticks)
     return spec([heatmap], xaxis=side, yaxis=side | {"autorange": "reversed", "scaleanchor": "x"})
 
 
 @FigureBuilder
-def drawing_figure(task: Task, seen: Recognition) -> Spec:
+def drawing_figure(study: Study, seen: Recognition) -> Spec:
     """The probability of each class, above a drawing's points and its nearest training streams."""
     chances, nearest = seen.chances, seen.nearest
     bars = {
         "type": "bar",
-        "x": [escape(name) for name in task.classes],
+        "x": [escape(name) for name in study.classes],
         "y": chances,
         "marker": {"color": np.where(chances == chances.max(), ACCENT, MUTED)},
         "hoverinfo": "y",
     }
-    streams = task.streams.take(nearest).streams()
+    streams = study.streams.take(nearest).streams()
     shapes = [seen.digit.values, *(stream.values for stream in streams)]
     traces = [
         line(points * (0.006, 0.01) + (n - 0.3, 0), "", MUTED if n else ACCENT, width=2)
@@ -193,7 +193,7 @@ def drawing_figure(task: Task, seen: Recognition) -> Spec:
         }
         for n, points in enumerate(shapes)
     ]
-    labels = ["yours", *map(escape, task.named(task.targets[nearest]))]
+    labels = ["yours", *map(escape, study.named(study.targets[nearest]))]
     bare = {"showgrid": False, "zeroline": False, "fixedrange": True}
     places = {"tickvals": list(range(len(labels))), "range": [-0.5, len(labels) - 0.5]}
     return spec(

@@ -54,3 +54,20 @@ def by_mouse(strokes, seed):
         )
     shape = [(random.uniform(0.8, 1.3), 0), (random.normal(0.03, 0.08), 1)]
     return (np.array(points) @ shape * random.uniform(60, 350) + random.uniform(0, 300, 2)).round()
+
+
+def scribble(kind, seed):
+    """One stroke that is no digit: a "zigzag", a "spiral", some "loops" or a "tangle"."""
+    random = np.random.default_rng(seed)
+    if kind == "zigzag":
+        legs = random.integers(5, 16)
+        points = np.c_[np.linspace(0, random.uniform(0.6, 2), legs + 1), np.arange(legs + 1) % 2]
+        points += random.normal(0, 0.04, points.shape)
+    elif kind == "tangle":
+        points = random.random((random.integers(8, 20), 2))
+    else:
+        along = np.linspace(0, 1, 80)
+        circle = np.exp(2j * np.pi * random.uniform(3, 6) * along)
+        curve = along * circle if kind == "spiral" else circle / 3 + 2 * along
+        points = np.c_[curve.real, curve.imag]
+    return [points[:: random.choice([1, -1]), :: random.choice([1, -1])]]

@@ -56,22 +56,22 @@ def test_terms_of_noise_are_not_called_stable():
 @pytest.mark.parametrize("penalty", [0.01, 10])
 def test_contributions_add_up_to_the_held_out_prediction(data, penalty):
     result = sc.evaluate(data, **RIDGE | {"windows": 2}).at_penalty(penalty)
-    found = contributions(result.task, result.fit, result.task.split.held_out[-1], result.at)
+    found = contributions(result.study, result.fit, result.study.split.held_out[-1], result.at)
     output = result.outputs[-1]
-    expected = np.log(output.max() / output.min()) if result.task.classes else output
+    expected = np.log(output.max() / output.min()) if result.study.classes else output
     assert found.start + found.parts.sum() == pytest.approx(expected)
 
 
 def test_moving_the_penalty_gives_what_a_refit_would(ward):
     refit = sc.evaluate(WARD, penalty=10, **RIDGE)
     np.testing.assert_allclose(ward.at_penalty(10).outputs, refit.outputs, atol=1e-9)
-    assert penalty_curve(ward.task, ward.fit)[10].value == refit.score.value
+    assert penalty_curve(ward.study, ward.fit)[10].value == refit.score.value
 
 
 def test_curves(area, ward):
-    depths = depth_curve(area.task, area.fit)
+    depths = depth_curve(area.study, area.fit)
     assert depths[2].value < 1e-4 < 0.3 < depths[1].value
-    sizes = size_curve(ward.task, ward.fit)
+    sizes = size_curve(ward.study, ward.fit)
     assert sizes[96].value == ward.score.value > sizes[min(sizes)].value
 
 
@@ -98,7 +98,7 @@ def test_a_class_missing_from_training_has_no_chance():
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_gram_matrices_are_cosines_in_order_of_target(area, kernel):
-    rows, gram = gram_sample(area.task, sc.Recipe(model=kernel))
+    rows, gram = gram_sample(area.study, sc.Recipe(model=kernel))
     assert (np.diff(AREA.targets[rows]) >= 0).all()
     np.testing.assert_allclose(gram.diagonal(), 1)
     assert np.linalg.eigvalsh(gram).min() > -1e-8
@@ -110,16 +110,16 @@ def test_figures_are_valid_and_keep_names_as_text():
     labels = np.where(WARD.targets == "hr first", hostile, "other")
     data = sc.Dataset(streams, [hostile] * 120, labels, hostile)
     result, quantity = (sc.evaluate(d, **RIDGE) for d in (data, replace(AREA, target_name=hostile)))
-    task, outputs = result.task, result.outputs
+    study, outputs = result.study, result.outputs
     figures = [
-        fit_scores.predicted_figure(quantity.task, quantity.outputs),
-        fit_scores.confusion_figure(task, outputs),
-        fit_reasons.terms_figure(task, result.terms()),
-        fit_reasons.contributions_figure(contributions(task, result.fit, 0)),
-        fit_reasons.expected_figure(task, result.space),
-        fit_reasons.map_figure(task, result.space, 0),
-        fit_reasons.map_figure(quantity.task, quantity.space),
-        fit_reasons.gram_figure(task, *gram_sample(task, sc.Recipe(model="gaussian-kernel"))),
+        fit_scores.predicted_figure(quantity.study, quantity.outputs),
+        fit_scores.confusion_figure(study, outputs),
+        fit_reasons.terms_figure(study, result.terms()),
+        fit_reasons.contributions_figure(contributions(study, result.fit, 0)),
+        fit_reasons.expected_figure(study, result.space),
+        fit_reasons.map_figure(study, result.space, 0),
+        fit_reasons.map_figure(quantity.study, quantity.space),
+        fit_reasons.gram_figure(study, *gram_sample(study, sc.Recipe(model="gaussian-kernel"))),
     ]
     for text in (str(figure.to_dict()) for figure in figures):
         assert hostile not in text
@@ -174,12 +174,12 @@ def test_any_data_gives_every_view_or_a_message(
     )
     with suppress(sc.InputError), warnings.catch_warnings(action="error"):
         result = sc.evaluate(data, **RIDGE | {"model": model})
-        task = result.task
+        study = result.study
         assert result.score.low <= result.score.value <= result.score.high
         assert "nan" not in repr(result)
         assert result.predict(data)["novelty"].notna().all()
         assert result.terms()["high"].notna().all()
-        fit_reasons.map_figure.spec(task, result.space, 0)
-        fit_reasons.expected_figure.spec(task, result.space)
-        assert np.isfinite(gram_sample(task, sc.Recipe(model="truncated-kernel"))[1]).all()
-        assert size_curve(task, result.fit)
+        fit_reasons.map_figure.spec(study, result.space, 0)
+        fit_reasons.expected_figure.spec(study, result.space)
+        assert np.isfinite(gram_sample(study, sc.Recipe(model="truncated-kernel"))[1]).all()
+        assert size_curve(study, result.fit)

@@ -1,0 +1,233 @@
+"""Plain facts about streams, such as "hr ends high", and which of them a term stands for.
+
+What a term means depends on the augmentations and on the data: the area of two channels says which
+moved first only if we know which way each goes. So no wording is assumed. Each fact is measured on
+the streams as a reader would measure it, and a term is described by the fact that it follows.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import rankdata
+
+from ..base.arrays import Floats, Indices, evenly_spaced
+from ..signatures import backend
+from ..streams.stream import Stream
+
+WHOLE = (1, 1)
+
+# Each stream is read at this many even steps in time, which every dyadic window divides.
+_STEPS = 128
+_MOST_STREAMS = 2_000
+_MOST_ROWS = 500_000
+# A channel "rises" if it does so in this share of the streams.
+_USUALLY = 0.8
+# The rank correlation at which a fact stands for a term.
+_CLOSE = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    high: str
+    """What is true of a stream with a high value."""
+    low: str
+    values: Floats
+    """For each stream; NaN where it has no such value."""
+    is_plain: bool = True
+    """False for geometry, which is offered only when nothing plainer fits."""
+
+
+class Meaning(NamedTuple):
+    fact: Fact
+    sign: int
+    """−1 if the term is low where the fact's values are high."""
+
+
+class _Course(NamedTuple):
+    """One channel of each stream at even steps in time: (streams, steps + 1) each."""
+
+    values: Floats
+    squared_steps: Floats
+    """The running total, as `counts` is."""
+    counts: Floats
+
+
+def sample_for_facts(lengths: Indices) -> Indices:
+    """The positions of as many streams of these lengths as can be measured quickly."""
+    return evenly_spaced(
+        len(lengths), min(_MOST_STREAMS, max(int(_MOST_ROWS / lengths.mean()), 100))
+    )
+
+
+class Facts:
+    """The facts of some streams. A channel is measured when it is first asked about."""
+
+    def __init__(self, streams: Sequence[Stream]) -> None:
+        self._streams, self.channels = streams, streams[0].channels
+        self._courses: dict[str, _Course] = {}
+        self._durations = np.array([stream.times[-1] - stream.times[0] for stream in streams])
+
+    def sources(self, path_channels: Sequence[str]) -> list[str]:
+        """The streams' own channels that those of an augmented path came from: "hr lag" is "hr"."""
+        owners = (
+            max(
+                (own for own in self.channels if f"{name} ".startswith(f"{own} ")),
+                key=len,
+                default="",
+            )
+            for name in path_channels
+        )
+        return sorted(set(owners) - {""}, key=self.channels.index)
+
+    def meaning(
+        self, term: Floats, path_channels: Sequence[str], window: tuple[int, int] = WHOLE
+    ) -> Meaning | None:
+        """The fact that a term's values follow most closely, if any does."""
+        facts = list(self.about(self.sources(path_channels), window))
+        ranks = centred_ranks(np.column_stack([term, *(fact.values for fact in facts)]))
+        ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
+        close = [
+            (
+                fact.is_plain,
+                round(abs(agreement), 3),
+                -place,
+                Meaning(fact, int(np.sign(agreement))),
+            )
+            for place, (fact, agreement) in enumerate(
+                zip(facts, ranks[:, 0] @ ranks[:, 1:], strict=True)
+            )
+            if abs(agreement) >= _CLOSE
+        ]
+        return max(close)[-1] if close else None
+
+    def about(self, channels: Sequence[str], window: tuple[int, int] = WHOLE) -> Iterator[Fact]:
+        """The facts of each channel and each pair, in the whole stream or in one dyadic window."""
+        number, parts = window
+        steps = slice((number - 1) * _STEPS // parts, number * _STEPS // parts + 1)
+        where = "" if parts == 1 else f" in part {number} of {parts}"
+        courses = {name: _Course(*(a[:, steps] for a in self._course(name))) for name in channels}
+        facts = [fact for name in channels for fact in _of_one(name, courses[name])]
+        for a, b in combinations(channels, 2):
+            facts += _of_two(a, b, courses[a].values, courses[b].values)
+        for fact in facts:
+            yield Fact(fact.high + where, fact.low + where, fact.values, fact.is_plain)
+        yield Fact("the stream lasts long", "the stream is brief", self._durations)
+
+    def _course(self, name: str) -> _Course:
+        if name not in self._courses:
+            channel = self.channels.index(name)
+            course = np.full((3, len(self._streams), _STEPS + 1), np.nan)
+            course[2], shares = 0, np.linspace(0, 1, _STEPS + 1)
+            for place, stream in enumerate(self._streams):
+                known = stream.measured[:, channel]
+                times, values = stream.times[known], stream.values[known, channel]
+                if len(times):
+                    moments = stream.times[0] + shares * self._durations[place]
+                    squares = np.append(0, np.diff(values) ** 2).cumsum()
+                    course[0, place] = np.interp(moments, times, values)
+                    course[1, place] = np.interp(moments, times, squares)
+                    course[2, place, 1:] = times.searchsorted(moments[1:], "right")
+            self._courses[name] = _Course(*course)
+        return self._courses[name]
+
+
+def centred_ranks(columns: Floats) -> Floats:
+    """Each column's ranks, less their mean. A missing value stands in the middle."""
+    ranks = rankdata(columns, axis=0, nan_policy="omit")
+    middles = (np.isfinite(ranks).sum(axis=0) + 1) / 2
+    return np.asarray(np.nan_to_num(ranks - middles))
+
+
+def _of_one(name: str, course: _Course) -> list[Fact]:
+    values = course.values
+    first, last, mean = values[:, 0], values[:, -1], values.mean(axis=1)
+    change, usual = last - first, _usual(mean)
+    way = _usual_way(change)
+    verb = "rises" if way > 0 else "falls"
+    moves = (
+        Fact(f"{name} {verb} far", f"{name} {verb} little, if at all", way * change)
+        if way
+        else Fact(f"{name} rises", f"{name} falls", change)
+    )
+    # Above its chord, a rising channel has risen early and a falling one has yet to fall.
+    bulge = mean - (first + last) / 2
+    bends = (
+        Fact(f"{name} {verb} early", f"{name} {verb} late", way * bulge)
+        if way
+        else Fact(f"{name} is higher midway than at the ends", f"{name} dips midway", bulge)
+    )
+    return [
+        Fact(f"{name} ends high", f"{name} ends low", last),
+        moves,
+        Fact(f"{name} starts high", f"{name} starts low", first),
+        Fact(f"{name} is high on average", f"{name} is low on average", mean),
+        bends,
+        Fact(f"{name} is rough", f"{name} is smooth", np.ptp(course.squared_steps, axis=1)),
+        Fact(
+            f"{name} is measured often", f"{name} is seldom measured", np.ptp(course.counts, axis=1)
+        ),
+        Fact(
+            f"{name} ends far from where it began",
+            f"{name} ends near where it began",
+            np.abs(change),
+        ),
+        Fact(
+            f"{name} ends far from its usual value",
+            f"{name} ends near its usual value",
+            np.abs(last - usual),
+        ),
+        Fact(
+            f"{name} strays far from its usual value",
+            f"{name} stays near its usual value",
+            ((values - usual) ** 2).mean(axis=1),
+        ),
+    ]
+
+
+def _of_two(a: str, b: str, first: Floats, second: Floats) -> list[Fact]:
+    changes = first[:, -1] - first[:, 0], second[:, -1] - second[:, 0]
+    ends = [values[:, -1] - _usual(values.mean(axis=1)) for values in (first, second)]
+    level_two = backend.signatures(np.nan_to_num(np.stack([first, second], axis=-1)), 2)
+    together = changes[0] * changes[1]
+    area = np.where(np.isnan(together), np.nan, level_two[:, 3] - level_two[:, 4])
+    turn = f"the path of {a} and {b} turns"
+    facts = [
+        Fact(
+            f"{a} and {b} end on the same side of usual",
+            f"{a} and {b} end on opposite sides of usual",
+            ends[0] * ends[1],
+        ),
+        Fact(f"{turn} anticlockwise", f"{turn} clockwise", area, is_plain=False),
+    ]
+    way, own_way = _usual_way(together), _usual_way(changes[0])
+    if not way:
+        peaks = second.argmax(axis=1) - first.argmax(axis=1) + 0 * together
+        return [
+            Fact(f"{a} peaks before {b}", f"{b} peaks before {a}", peaks),
+            Fact(f"{a} and {b} move the same way", f"{a} and {b} move opposite ways", together),
+            *facts,
+        ]
+    if way < 0 and own_way:
+        one, other = (f"{a} rises", f"{b} falls") if own_way > 0 else (f"{a} falls", f"{b} rises")
+        order = Fact(f"{one} before {other}", f"{other} before {one}", -area)
+    else:
+        order = Fact(f"{a} moves before {b}", f"{b} moves before {a}", way * area)
+    return [
+        order,
+        Fact(f"{a} and {b} both move far", f"{a} or {b} moves little", way * together),
+        *facts,
+    ]
+
+
+def _usual(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if len(known) else 0.0
+
+
+def _usual_way(changes: Floats) -> int:
+    """1 or −1 if nearly all the changes go that way, and otherwise 0."""
+    rises, falls = (changes > 0).sum(), (changes < 0).sum()
+    return int(np.sign(rises - falls)) if max(rises, falls) >= _USUALLY * (rises + falls) else 0
