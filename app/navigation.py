@@ -62,7 +62,8 @@ def open_in_explore(
     """
     sent = handed()
     sent.title, sent.stream, sent.other = title, stream, other
-    go("explore", **settings | {"source": "handed"})
+    unchanged = {"change": "None"} if other else {}
+    go("explore", **unchanged | settings | {"source": "handed"})
 
 
 def handed() -> Handed:

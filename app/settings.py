@@ -99,6 +99,11 @@ def controlled(
     return {"key": key, "on_change": changed}
 
 
+def key_for(key: str, labels: Iterable[object]) -> str:
+    """A key for a widget whose labels change. Under one key, the browser would keep the old ones."""
+    return f"{key}-{abs(hash(tuple(labels)))}"
+
+
 class Settings:
     """One table of settings. Call `load` at the top of the page that uses it."""
 

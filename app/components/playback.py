@@ -91,15 +91,22 @@ def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
     ]
     if left_out := len(stream.channels) - len(lanes):
         lanes[-1]["name"] = f"{lanes[-1]['name']} (and {left_out} not shown)"
-    mount(
-        "lanes", key, {"times": stream.times[rows], "lanes": lanes, "across": "time"}, height=height
-    )
+    props = {"times": stream.times[rows], "lanes": lanes, "across": _across(stream)}
+    mount("lanes", key, props, height=height)
+
+
+def _across(stream: Stream) -> str:
+    return f"time ({stream.clock.unit})" if stream.clock.unit else "time"
 
 
 def running_view(playback: Playback, term: Term, key: str, *, height: int = 120) -> None:
     """One term's value so far, against time."""
     lane = {"name": f"{term.symbol} so far", "colour": ACCENT, "values": playback.running[term]}
-    props = {"times": playback.times[playback.stops], "lanes": [lane], "across": "time"}
+    props = {
+        "times": playback.times[playback.stops],
+        "lanes": [lane],
+        "across": _across(playback.path),
+    }
     mount("lanes", key, props, height=height)
 
 

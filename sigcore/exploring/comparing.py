@@ -1,17 +1,19 @@
 """Changing a stream in simple ways, and finding where two signatures part."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..augment.chain import Step, apply_chain
 from ..augment.editing import with_values
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..signatures.signature import Terms, log_signature, signature
 from ..streams.stream import Stream, increments
+from .pieces import WHOLE, Shares, piece
 
 
 def reverse(stream: Stream) -> Stream:
@@ -60,6 +62,23 @@ VARIATIONS: dict[str, Callable[[Stream], Stream]] = {
     "re-time": retime,
     "noise": add_noise,
 }
+
+
+def varied_piece(stream: Stream, variation: str, steps: Sequence[Step], shares: Shares) -> Stream:
+    """What a change to the stream makes of one piece of its augmented path.
+
+    A change may move that piece in time, so it is followed by its rows.
+    """
+    changed = apply_chain(VARIATIONS[variation](stream), steps)
+    if shares == WHOLE:
+        return changed
+    if variation == "reverse":
+        return piece(changed, (100 - shares[1], 100 - shares[0]))
+    original = apply_chain(stream, steps)
+    if len(changed) != len(original):
+        return piece(changed, shares)
+    times = piece(Stream(changed.times, original.times), shares).values[:, 0]
+    return piece(changed.edited(times=original.times), shares).edited(times=times)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """What a term looks like on a path, seen in the plane of two channels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -40,6 +42,20 @@ def geometry_of(term: Term, channels: int) -> Geometry:
         return Geometry("region", plane)
     forwards = used[0] < used[1]
     return Geometry("region", plane, corner=0 if forwards else 1, sign=1 if forwards else -1)
+
+
+def telling_letters(stages: Sequence[Sequence[str]]) -> list[int]:
+    """Up to three channels that show what a chain did, given the channels at each of its stages.
+
+    They are the opening term's two, with the first channel of the last step that added any.
+    """
+    letters = sorted({*Term.opening(stages[0], depth=2).word})
+    for before, after in pairwise(stages):
+        if tuple(after[: len(before)]) != tuple(before):
+            letters = sorted({*Term.opening(after, depth=2).word})
+        elif len(after) > len(before):
+            letters = [*letters[:2], len(before) + 1]
+    return letters
 
 
 def outline(points: Floats, corner: int | None) -> Floats:

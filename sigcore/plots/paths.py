@@ -81,7 +81,9 @@ def overlay_figure(paths: Mapping[str, Stream], plane: Sequence[int] = (0, 1)) -
         columns = [path.times, path.values[:, 0]] if alone else [path.values[:, n] for n in plane]
         everything.append(points := np.column_stack(columns)[rows])
         start = _markers(points[:1], "start", "square", size=9, color=shade)
-        traces += [line(points, name, shade), start | {"showlegend": False}]
+        # The reference is broad and faint, so that it shows under a path that follows it exactly.
+        look = {} if n else {"line": {"color": shade, "width": 7}, "opacity": 0.4}
+        traces += [line(points, name, shade) | look, start | {"showlegend": False}]
     return spec(traces, **plane_axes(names, np.vstack(everything)))
 
 

@@ -67,7 +67,7 @@ def bars_figure(terms: Terms, title: str = "") -> Spec:
 
 @FigureBuilder
 def matrix_figure(terms: Terms) -> Spec:
-    """Level 2 by channel: the row is the first letter, and the column the second. Log terms are areas."""
+    """Level 2, with a row for each first letter. Log terms are areas."""
     if terms.depth < 2:
         raise InputError("The matrix shows level 2. Raise the depth to 2 or more.")
     count = len(terms.channels)

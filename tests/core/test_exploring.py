@@ -13,7 +13,8 @@ from sigcore.augment.chain import parse_steps
 from sigcore.exploring.comparing import VARIATIONS, compare
 from sigcore.exploring.examples import EXAMPLES
 from sigcore.exploring.geometry import carried_cells, geometry_of, outline, winding_numbers
-from sigcore.exploring.inversion import deform, recover_each_depth
+from sigcore.exploring.inversion import recover_each_depth
+from sigcore.exploring.plane import Plane
 from sigcore.exploring.playback import play
 from sigcore.exploring.snippet import signature_snippet
 from sigcore.exploring.term import Term
@@ -115,7 +116,7 @@ def test_recovery_of_one_channel_and_of_a_still_path():
 
 
 def test_deforming_moves_one_log_term_and_holds_the_rest():
-    found, before, after = deform(LOOP, (1, 2), 0.5, 3)
+    found, before, after = Plane.of(LOOP, (0, 1)).deform((1, 2), 0.5, 3)
     change = sc.log_signature(found.path, 3).values - sc.log_signature(LOOP, 3).values
     assert after > before
     assert_allclose(change, [0, 0, after - before, 0, 0], atol=1e-4)

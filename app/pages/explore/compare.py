@@ -5,32 +5,34 @@ from functools import partial
 import streamlit as st
 
 import sigcore as sc
-from sigcore.exploring.comparing import VARIATIONS, compare
+from sigcore.exploring.comparing import VARIATIONS, compare, varied_piece
+from sigcore.exploring.geometry import geometry_of
+from sigcore.exploring.pieces import piece
 from sigcore.limits import check_live_size
 from sigcore.plots.paths import overlay_figure
 from sigcore.plots.terms import bars_figure
 
 from ... import state
 from ...components.chart import chart
-from .exploration import Exploration, piece, recall_for
-from .settings import VARIATION
+from ...navigation import handed
+from .exploration import Exploration, recall_for
+from .settings import SOURCE, VARIATION
 
 
 def render(exploration: Exploration) -> None:
-    pinned = state.kept("explore-pinned", list[sc.Stream])
+    stream, steps, shares = exploration.stream, exploration.steps, exploration.shares
+    terms, change = exploration.playback.terms, VARIATION.value
     st.pills("Change the stream", list(VARIATIONS), format_func=str.capitalize, **VARIATION.bind())
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if pinned:
-            st.button("Unpin", icon=":material/keep_off:", on_click=pinned.clear)
-            st.caption("Now draw or choose another stream.")
-        else:
-            pin = partial(_pin, pinned, exploration.stream)
-            st.button("Pin this stream", icon=":material/keep:", on_click=pin)
-            st.caption("Then compare it with one of your own.")
+    name, reference = _choose_reference(stream)
+    if reference is stream and not change:
+        st.info("Choose a change above, or another stream, to have two to compare.")
+        return
 
-    reference, terms = (pinned or [exploration.stream])[0], exploration.playback.terms
-    inputs = (reference, exploration.path, exploration.steps, VARIATION.value)
-    before, after = state.remember("compared", inputs, lambda: _paths(reference, exploration))
+    def paths() -> tuple[sc.Stream, sc.Stream]:
+        before = piece(sc.apply_chain(reference, steps), shares)
+        return before, varied_piece(stream, change, steps, shares) if change else exploration.path
+
+    before, after = state.remember("compared", (reference, stream, steps, shares, change), paths)
     check_live_size(len(before), len(before.channels), terms.depth)
     work = partial(compare, before, after, terms.depth, log=terms.log)
     recall = recall_for(max(before, after, key=len), terms.depth)
@@ -40,22 +42,29 @@ def render(exploration: Exploration) -> None:
         st.success(f"The signatures agree at every level up to depth {terms.depth}.")
     else:
         st.info(f"The signatures first part at **level {comparison.parting_level}**.")
-    names = ("pinned" if pinned else "original", "changed" if VARIATION.value else "current")
+    names = (name, "changed" if change else "current")
     with st.container(horizontal=True, wrap=False, key="explore-compared"):
-        overlay = overlay_figure.spec(dict(zip(names, (before, after), strict=True)))
-        chart(overlay, "explore-overlay", height=320, label="The two paths")
-        bars = bars_figure.spec(comparison.difference, title=f"{names[1]} minus {names[0]}")
-        chart(bars, "explore-differences", height=320, label="The differences by term")
+        plane = geometry_of(exploration.term, len(after.channels)).plane
+        overlay = overlay_figure.spec(dict(zip(names, (before, after), strict=True)), plane)
+        chart(overlay, "explore-overlay", height=300, label="The two paths", toolbar=False)
+        bars = bars_figure.spec(comparison.difference, title=f"{names[1]} minus {name}")
+        chart(
+            bars, "explore-differences", height=300, label="The differences by term", toolbar=False
+        )
 
 
-def _pin(pinned: list[sc.Stream], stream: sc.Stream) -> None:
-    pinned[:] = [stream]
-    VARIATION.set(None)
+def _choose_reference(stream: sc.Stream) -> tuple[str, sc.Stream]:
+    pinned = state.kept("explore-pinned", list[sc.Stream])
 
+    def pin(*streams: sc.Stream) -> None:
+        pinned[:] = streams
+        VARIATION.set(None if streams else VARIATION.value or VARIATION.default)
 
-def _paths(reference: sc.Stream, exploration: Exploration) -> tuple[sc.Stream, sc.Stream]:
-    changed = exploration.stream
-    if VARIATION.value:
-        changed = VARIATIONS[VARIATION.value](changed)
-    before, after = (sc.apply_chain(stream, exploration.steps) for stream in (reference, changed))
-    return piece(before), piece(after)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if pinned:
+            st.button("Unpin", icon=":material/keep_off:", on_click=pin)
+            st.caption("Now draw or choose another stream.")
+            return "pinned", pinned[0]
+        st.button("Pin this stream", icon=":material/keep:", on_click=partial(pin, stream))
+        st.caption("Then compare it with one of your own.")
+    return (handed().other if SOURCE.value == "handed" else None) or ("original", stream)

@@ -8,7 +8,9 @@ from typing import Any
 import streamlit as st
 
 import sigcore as sc
+from sigcore.exploring.pieces import WHOLE, Shares, piece
 from sigcore.exploring.playback import MOST_FOLLOWED, Playback, is_among, play
+from sigcore.exploring.sliding import FEWEST_ROWS
 from sigcore.exploring.term import Term
 from sigcore.limits import check_live_size
 
@@ -16,6 +18,7 @@ from ...background import remember_heavy
 from ...controls.chain import Steps
 from ...state import remember
 from .settings import DEPTH, LOG, TERM, WINDOW, steps
+from .sliding import Sliding, slide_along
 from .source import Source
 
 # Rows times terms that the server computes itself: a few hundredths of a second.
@@ -28,8 +31,12 @@ class Exploration:
     steps: Steps
     whole: sc.Stream
     """The augmented path, before the time window is applied."""
+    shares: Shares
+    """The time window."""
     playback: Playback
     term: Term
+    sliding: Sliding | None
+    """For a long stream. If one of its windows is chosen, that window is `stream`."""
 
     @property
     def path(self) -> sc.Stream:
@@ -42,22 +49,28 @@ class Exploration:
 
 def explore(source: Source) -> Exploration:
     stream, chain, depth, log = source.stream, steps(), DEPTH.value, LOG.value
+    sliding = slide_along(stream) if not source.pad and len(stream) >= FEWEST_ROWS else None
+    shares = WINDOW.value
+    if sliding and sliding.chosen:
+        stream, shares = sliding.chosen, WHOLE
     whole = stream
     if chain:
         whole = remember("path", (stream, chain), lambda: sc.apply_chain(stream, chain))
     path = whole
-    if WINDOW.value != WINDOW.default:
-        path = remember("piece", (whole, WINDOW.value), lambda: piece(whole))
+    if shares != WHOLE:
+        path = remember("piece", (whole, shares), lambda: piece(whole, shares))
     channels = len(path.channels)
     check_live_size(len(path), channels, depth)
 
     term = TERM.value
     if term is None or not is_among(term, channels, depth, log=log):
+        if source.is_settled:
+            TERM.does_not_apply()
         term = Term.opening(path.channels, depth, log=log)
     include = term if sc.term_count(channels, depth, log=log) > MOST_FOLLOWED else None
     work = partial(play, path, depth, log=log, include=include)
     playback = recall_for(path, depth)("playback", (path, depth, log, include), work)
-    return Exploration(stream, chain, whole, playback, term)
+    return Exploration(stream, chain, whole, shares, playback, term, sliding)
 
 
 def recall_for(path: sc.Stream, depth: int) -> Callable[..., Any]:
@@ -66,14 +79,3 @@ def recall_for(path: sc.Stream, depth: int) -> Callable[..., Any]:
         return remember_heavy
     st.empty()  # where the progress bar would be, so that what follows is not remounted
     return remember
-
-
-def window_times(path: sc.Stream) -> tuple[float, float]:
-    first, last = float(path.times[0]), float(path.times[-1])
-    start, end = (first * (1 - share / 100) + last * (share / 100) for share in WINDOW.value)
-    return start, max(start, end)
-
-
-def piece(path: sc.Stream) -> sc.Stream:
-    """The part of a path that lies in the time window."""
-    return path if WINDOW.value == WINDOW.default else sc.between(path, *window_times(path))

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
+from sigcore.exploring.pieces import times_of
 from sigcore.exploring.snippet import signature_snippet
 from sigcore.output.export import to_csv
 from sigcore.output.tables import stream_table, terms_table
@@ -14,7 +15,7 @@ from sigcore.plots.terms import term_figure
 from ...components.chart import chart
 from ...controls.download import download
 from ...state import remember, visitor
-from .exploration import Exploration, window_times
+from .exploration import Exploration
 from .settings import SOURCE
 
 
@@ -27,9 +28,16 @@ def render(exploration: Exploration) -> None:
 
     inputs = (path, exploration.term)
     figure = remember("term figure", inputs, lambda: term_figure.spec(path, exploration.term))
-    chart(figure, "explore-image", height=230, label="The path and the term", saveable=True)
+    chart(
+        figure,
+        "explore-image",
+        height=230,
+        label="The path and the term",
+        saveable=True,
+        toolbar=False,
+    )
 
-    window = window_times(exploration.whole) if exploration.windowed else None
+    window = times_of(exploration.whole, exploration.shares) if exploration.windowed else None
     st.code(signature_snippet(stream, exploration.steps, terms, window), height=150)
 
     query = urlencode(visitor().address, safe=":,")

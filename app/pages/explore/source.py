@@ -13,9 +13,9 @@ from ...components.saved import saved
 from ...components.sketchpad import Sketchpad
 from ...controls.upload import upload_panel
 from ...navigation import handed
-from ...settings import controlled
+from ...settings import controlled, tie
 from ...text import code, plain, refusals_shown
-from .settings import AUGMENT, EXAMPLE, SOURCE, STREAM
+from .settings import DATA_SETS, EXAMPLE, OF_THE_DATA, SOURCE, STREAM
 
 PADS = {
     "draw": Sketchpad("explore-draw", EXAMPLES["loop"].stream),
@@ -24,7 +24,7 @@ PADS = {
 }
 _BLANK = {"series": Stream([0]), "other": Stream([(0, 0)], channels=["x", "y"])}
 _TYPED = "time, hr, temp\n0, 70, 36.5\n2, 92,\n5, 95, 38.2\n8, 88, 37.5"
-_FULL_HEIGHT = 470
+_FULL_HEIGHT = 440
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Source:
     height: int
     """The room that this source's own controls leave for the picture."""
     pad: Sketchpad | None = None
+    is_settled: bool = True
+    """False while the browser may yet send other rows in place of these."""
 
 
 def choose_stream() -> Source | None:
@@ -58,11 +60,11 @@ def _typed() -> Source:
     data = state.remember("typed", text, lambda: read_typed(text))
     if data.notes:
         st.caption(plain(" ".join(data.notes)))
-    return Source(_one_of(data), _FULL_HEIGHT - 165)
+    return Source(_one_of(data), _FULL_HEIGHT - 165, is_settled=typed.is_restored)
 
 
 def _gallery() -> Source:
-    titles = {key: entry.title for key, entry in (EXAMPLES | gallery.GALLERY).items()}
+    titles = {key: entry.title for key, entry in (EXAMPLES | DATA_SETS).items()}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
             "Example",
@@ -70,12 +72,15 @@ def _gallery() -> Source:
             format_func=titles.__getitem__,
             label_visibility="collapsed",
             width=290,
-            **EXAMPLE.bind(then=_start_afresh),
+            **EXAMPLE.bind(),
         )
         if EXAMPLE.value in EXAMPLES:
             return Source(EXAMPLES[EXAMPLE.value].stream, _FULL_HEIGHT - 52)
         stream = _one_of(gallery.load(EXAMPLE.value))
-    st.caption(plain(gallery.GALLERY[EXAMPLE.value].credit))
+        if EXAMPLE.value in gallery.SERIES:  # whose curve needs the room
+            st.caption(plain(DATA_SETS[EXAMPLE.value].credit))
+            return Source(stream, _FULL_HEIGHT - 52)
+    st.caption(plain(DATA_SETS[EXAMPLE.value].credit))
     return Source(stream, _FULL_HEIGHT - 90)
 
 
@@ -83,6 +88,7 @@ def _upload() -> Source | None:
     data = upload_panel()
     if data is None:
         return None
+    tie(data, *OF_THE_DATA)
     with st.container(horizontal=True, vertical_alignment="center"):
         return Source(_one_of(data), _FULL_HEIGHT - 110)
 
@@ -93,20 +99,20 @@ def _handed() -> Source | None:
     return None if sent.stream is None else Source(sent.stream, _FULL_HEIGHT - 38)
 
 
-def _start_afresh() -> None:
-    AUGMENT.set(None)
-    STREAM.set(1)
-
-
 def _one_of(data: Dataset) -> Stream:
+    if STREAM.value > len(data):
+        STREAM.does_not_apply()
     if len(data) == 1:
         return data.streams[0]
-    if STREAM.value > len(data):
-        STREAM.set(1)
+    n = STREAM.value - 1 if STREAM.value <= len(data) else 0
     st.number_input(
-        "Stream", 1, len(data), label_visibility="collapsed", width=140, **STREAM.bind()
+        "Stream",
+        1,
+        len(data),
+        label_visibility="collapsed",
+        width=140,
+        **controlled(STREAM.key, n + 1, STREAM.set),
     )
-    n = STREAM.value - 1
     about = f"of {len(data):,}: id {code(data.ids[n])}"
     if data.targets is not None:
         target = data.targets[n]
