@@ -100,7 +100,7 @@ def controlled(
 
 
 def key_for(key: str, labels: Iterable[object]) -> str:
-    """A key for a widget whose labels change. Under one key, the browser would keep the old ones."""
+    """A key for a widget whose labels change. Under one key, the old ones would stay."""
     return f"{key}-{abs(hash(tuple(labels)))}"
 
 

@@ -29,7 +29,8 @@ def render() -> None:
         enlarged = "html { font-size: 19px !important }" if PROJECTOR.value else ""
         st.html(f"<style>{STYLES}{enlarged}</style>")
         st.toggle("Projector", **PROJECTOR.bind())
-        _rerun_on_reconnecting()
+        with st.container(key="unseen-reconnect"):
+            _rerun_on_reconnecting()
         with refusals_shown():
             current.run()
 
@@ -40,4 +41,3 @@ def _rerun_on_reconnecting() -> None:
 
     Otherwise a restarted server would first hear of the visitor at their next gesture, and lose it.
     """
-    st.container(key="unseen-reconnect")

@@ -9,6 +9,9 @@ const loaded = new Promise((resolve) => {
   document.head.append(script);
 });
 
+// On a touch screen the toolbar would stay open, over the title.
+const CAN_HOVER = matchMedia("(hover: hover)").matches;
+
 const CONFIG = {
   displaylogo: false,
   // Listing the buttons leaves out any that would send the figure to an outside service.
@@ -58,7 +61,7 @@ export default async function (root, report) {
     const traces = data.map((trace) => enlarged(trace, theme.scale));
     root.ariaLabel = props.label;
     const sized = { uirevision: true, ...layout, template: template(theme), width, height };
-    await Plotly.react(root, traces, sized, { ...CONFIG, displayModeBar: props.toolbar && "hover" });
+    await Plotly.react(root, traces, sized, { ...CONFIG, displayModeBar: props.toolbar && CAN_HOVER && "hover" });
     if (props.saveable) root.append(save);
     if (listening) return;
     listening = true;

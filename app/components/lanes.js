@@ -16,12 +16,13 @@ export default function (root) {
       const bounds = boundsOf(points);
       const band = { top: n * height, bottom: (n + 1) * height + (last ? 14 : 0) };
       plane.fit(bounds, { ...band, padding: Math.min(36, height / 3.6 + (last ? 7 : 0)) });
-      plane.grid([last && { name: across }, lane]);
+      plane.grid([last && { name: across }]);
       const { colour } = lane;
       plane.line(points, { colour, width: points.length > 400 ? 1.2 : 2 });
       lane.carried?.forEach((hollow, row) => {
         plane.dot(points[row], { colour, hollow, radius: 3 });
       });
+      plane.nameUp(lane);
       if (!playhead) return;
       const cursor = [band.top, band.bottom].map((y) => [playhead.time, plane.toData([0, y])[1]]);
       plane.line(cursor, { colour: plane.theme.text, width: 1 });

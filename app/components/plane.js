@@ -82,7 +82,8 @@ export class Plane {
   }
 
   /** Grid lines with their values, and the axes' names: [{ name, colour }, { name, colour }]. */
-  grid([across, up]) {
+  grid(axes) {
+    const [across, up] = axes;
     const { pen, theme, width } = this;
     const [top, bottom] = this.band;
     const [low, high] = [this.toData([0, bottom]), this.toData([width, top])];
@@ -95,7 +96,7 @@ export class Plane {
     };
     const nameRoom = across ? this.label(across, [width - 8, bottom - 8], "right") + 26 : 0;
     if (top) rule(0, 0, top, width, 1);
-    if (up) this.label(up, [8, top + 17 * theme.scale], "left");
+    if (up) this.nameUp(up);
     for (const x of ticks([low[0], high[0]], width / 55 / theme.scale)) {
       const [at] = this.toScreen([x, 0]);
       rule(x, at, top, 1, bottom - top);
@@ -112,6 +113,10 @@ export class Plane {
     }
   }
 
+  nameUp(axis) {
+    this.label(axis, [8, this.band[0] + 17 * this.theme.scale], "left");
+  }
+
   label({ name, colour = undefined }, at, align) {
     return this.text(name, at, align, { colour, font: "600 14" });
   }
@@ -121,7 +126,10 @@ export class Plane {
     const { pen, theme } = this;
     const [weight, size] = font.split(" ");
     Object.assign(pen, { font: `${weight} ${Number(size) * theme.scale}px ${theme.font}`, textAlign: align });
-    pen.fillStyle = colour;
+    // A halo keeps it readable where a line passes under it.
+    Object.assign(pen, { fillStyle: colour, strokeStyle: theme.background, lineWidth: 4 });
+    pen.setLineDash([]);
+    if (weight !== "400") pen.strokeText(text, x, y, this.width * 0.7);
     pen.fillText(text, x, y, this.width * 0.7);
     return Math.min(pen.measureText(text).width, this.width * 0.7);
   }

@@ -27,6 +27,7 @@ from .mount import mount
 
 _MOST_MARKED = 60
 _MOST_LANES = 4
+_LANE_HEIGHT = 65
 
 
 def scene_of(
@@ -87,7 +88,7 @@ def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
             "values": stream.values[rows, n],
             "carried": ~stream.measured[:, n] if len(stream) <= _MOST_MARKED else None,
         }
-        for n, name in enumerate(stream.channels[:_MOST_LANES])
+        for n, name in enumerate(stream.channels[: min(height // _LANE_HEIGHT, _MOST_LANES)])
     ]
     if left_out := len(stream.channels) - len(lanes):
         lanes[-1]["name"] = f"{lanes[-1]['name']} (and {left_out} not shown)"

@@ -47,6 +47,8 @@ def render(exploration: Exploration) -> None:
         plane = geometry_of(exploration.term, len(after.channels)).plane
         overlay = overlay_figure.spec(dict(zip(names, (before, after), strict=True)), plane)
         chart(overlay, "explore-overlay", height=300, label="The two paths", toolbar=False)
+        if comparison.parting_level is None:
+            return
         bars = bars_figure.spec(comparison.difference, title=f"{names[1]} minus {name}")
         chart(
             bars, "explore-differences", height=300, label="The differences by term", toolbar=False

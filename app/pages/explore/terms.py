@@ -21,4 +21,4 @@ def render(exploration: Exploration) -> None:
     term_list(playback, "explore-terms", chosen=term, on_choose=TERM.set, height=232)
     st.latex(term.formula())
     st.markdown(plain(term.sentence(playback.path.channels)))
-    running_view(playback, term, "explore-running", height=140)
+    running_view(playback, term, "explore-running", height=120)
