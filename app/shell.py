@@ -17,6 +17,8 @@ STYLES = "".join(
     sheet.read_text(encoding="utf-8")
     for sheet in sorted(Path(__file__).with_name("components").glob("*.css"))
 )
+# Students open the lecturer's link on their phones, which have no room for larger type.
+_ENLARGED = "@media (min-width: 700px) { html { font-size: 19px !important } }"
 
 
 def render() -> None:
@@ -26,7 +28,7 @@ def render() -> None:
     st.logo(LOGO)
     with visiting(next(name for name in pages if pages[name] is current)):
         EVERYWHERE.load()
-        enlarged = "html { font-size: 19px !important }" if PROJECTOR.value else ""
+        enlarged = _ENLARGED if PROJECTOR.value else ""
         st.html(f"<style>{STYLES}{enlarged}</style>")
         st.toggle("Projector", **PROJECTOR.bind())
         with st.container(key="unseen-reconnect"):

@@ -97,6 +97,15 @@ def term(page, word):
     return float(page.locator(f'[data-word="{word}"]').get_attribute("data-value"))
 
 
+def expect_term(page, word, value):
+    """Wait for a term to have this value."""
+    page.wait_for_function(
+        """([word, value]) =>
+          Number(document.querySelector(`[data-word="${word}"]`)?.dataset.value) === value""",
+        arg=[word, value],
+    )
+
+
 def pad(page):
     return page.get_by_test_id("sketchpad")
 

@@ -27,6 +27,7 @@ def _choose(label: str, setting: Setting[str], labels: Mapping[str, str], **look
         list(labels),
         format_func=labels.__getitem__,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         **look,
         **setting.bind(),

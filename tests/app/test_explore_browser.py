@@ -2,7 +2,7 @@ import csv
 import re
 
 import pytest
-from driving import drag, pad, settle, term
+from driving import drag, expect_term, pad, settle, term
 from playwright.sync_api import expect
 
 
@@ -70,6 +70,71 @@ def test_vertices_are_placed_dragged_and_deleted(visit):
     page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + 0.3 * box["height"])
     settle(page)
     assert term(page, "2,1") == 0
+
+
+def test_the_opening_points_are_edited_and_each_gesture_is_one_undo(visit):
+    page = visit("/?source=points")
+    box, areas = pad(page).bounding_box(), [term(page, "1,2")]
+
+    def double_click(x, y):
+        page.mouse.dblclick(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"])
+        settle(page)
+
+    for gesture in [
+        lambda: drag(page, pad(page), [(0.9, 0.2)]),
+        lambda: drag(page, pad(page), [(0.9, 0.2), (0.9, 0.5)]),
+        lambda: double_click(0.3, 0.85),
+        lambda: double_click(0.9, 0.5),
+    ]:
+        gesture()
+        areas.append(term(page, "1,2"))
+    assert len(set(areas)) == 5
+    for source in ["Type", "Points"]:
+        page.get_by_role("radio", name=source).click()
+        settle(page)
+    for area in areas[-2::-1]:
+        page.get_by_role("button", name="Undo").click()
+        expect_term(page, "1,2", area)
+
+
+def test_the_picker_names_what_is_plotted(visit):
+    page = visit("/?source=gallery&example=stocks&tab=path")
+    picker = page.get_by_test_id("stMultiSelect").last
+    picker.get_by_role("combobox").click()
+    page.get_by_role("option", name="CAC").click()
+    expect(picker.locator("[data-tag]")).to_have_text(["DAX", "SMI", "CAC"])
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Example").fill("Bike hire")
+    page.get_by_role("option", name="Bike hire", exact=True).click()
+    expect(picker.locator("[data-tag]")).to_have_text(["temperature", "humidity"])
+    expect(page.locator(".xtitle")).to_have_text("temperature")
+
+
+def test_a_click_on_the_curve_opens_that_window(visit):
+    page = visit("/?source=gallery&example=bike-hours")
+    page.locator(".st-key-explore-curve .nsewdrag").click(force=True)
+    expect(page.get_by_text(re.compile(r"Window: 2011-0[67]-.* to 2011-07"))).to_be_visible()
+    expect(page).to_have_url(re.compile(r"at=4\d{3}"))
+    page.get_by_text("Show one window").click()
+    expect(page.get_by_text("Time window: 2011-01-01 00:00 to 2011-12-31 23:00")).to_be_visible()
+
+
+def test_a_phone_shows_every_choice_and_covers_nothing(visit):
+    page = visit(
+        "/?source=points&augment=time&tab=inspect&projector=yes",
+        size=(360, 740),
+        is_mobile=True,
+        has_touch=True,
+    )
+    for name in ["Upload", "Export"]:
+        box = page.get_by_role("radio", name=name).bounding_box()
+        assert box["x"] + box["width"] < 360
+    assert page.get_by_text("Click to add").bounding_box()["height"] < 80
+    page.locator(".js-plotly-plot .bars").first.wait_for()
+    expect(page.locator(".modebar-btn")).to_have_count(0)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
 
 
 def test_a_series_grows_its_lead_lag_path(visit):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from driving import app_test, link_of, views
 from hypothesis import given, settings
@@ -8,11 +9,16 @@ import sigcore as sc
 from sigcore.exploring.comparing import VARIATIONS
 from sigcore.exploring.examples import EXAMPLES
 from sigcore_app.navigation import Handed
+from sigcore_app.readouts import number
 
 
 def terms(app):
     rows = views(app)["explore-terms"]["terms"]
     return {row["symbol"]: row["value"] for row in rows}
+
+
+def traces(app, key):
+    return views(app)[key]["figure"]["data"]
 
 
 @pytest.mark.parametrize(("crossing_seconds", "repeated"), [(1e6, True), (0, False)])
@@ -116,9 +122,140 @@ def test_a_pinned_stream_is_compared_with_the_next():
     app = app_test("explore", source="gallery", example="circle", tab="compare")
     assert "level 2" in app.info[0].value
     app.button[0].click().run()
-    assert "agree" in app.success[0].value
+    assert "two to compare" in app.info[0].value
     app.selectbox[0].set_value("corner").run()
     assert "level 1" in app.info[0].value
+    app.button[0].click().run()
+    assert not app.success
+    assert [trace["name"] for trace in traces(app, "explore-overlay")[::2]] == [
+        "original",
+        "changed",
+    ]
+
+
+def test_a_second_stream_from_another_page_is_compared_with_the_first():
+    app = app_test("explore", tab="compare", change="None")
+    corner = EXAMPLES["corner"].stream
+    sent = Handed("Right, up", corner, ("up, right", sc.Stream([(0, 0), (0, 3), (2, 3)])))
+    app.session_state["visitor"].belongings["handed"] = (None, sent)
+    app.run().segmented_control("explore-source").set_value("handed").run()
+    assert "level 2" in app.info[0].value
+    assert traces(app, "explore-overlay")[0]["name"] == "up, right"
+
+
+@pytest.mark.parametrize("chain", ["none", "basepoint", "lead-lag", "time-by-length", "spline"])
+@pytest.mark.parametrize("window", ["0-50", "35-80"])
+def test_a_re_timed_piece_is_the_same_piece(chain, window):
+    app = app_test("explore", tab="compare", change="re-time", window=window, augment=chain)
+    # A spline's shape depends on the times, and so shows that this can fail.
+    assert bool(app.success) == (chain != "spline")
+
+
+def test_a_reversed_piece_is_the_same_piece():
+    app = app_test("explore", source="gallery", example="zigzag", tab="compare", window="0-50")
+    original, changed = traces(app, "explore-overlay")[::2]
+    assert original["x"] == changed["x"][::-1] == [1, 3, 4]
+
+
+def test_the_path_tab_shows_the_time_window():
+    link = {"source": "gallery", "example": "zigzag", "tab": "path", "window": "50-100"}
+    assert traces(app_test("explore", **link), "explore-path-figure")[0]["x"] == [4, 5, 8]
+    rows = app_test("explore", **link, show="rows", augment="basepoint").dataframe[0].value
+    assert rows["x"].tolist() == [4, 5, 8]
+
+
+@pytest.mark.parametrize(
+    ("chain", "axes"),
+    [
+        (["invisibility-reset"], ["x", "y", "visibility"]),
+        (["lead-lag"], ["x lead", "x lag"]),
+        (["time", "rescale"], ["x", "y", "time"]),
+        (["lead-lag", "invisibility-reset"], ["x lead", "x lag", "visibility"]),
+    ],
+)
+def test_the_path_tab_opens_on_what_the_chain_did(chain, axes):
+    app = app_test("explore", tab="path", axes="2,1")
+    app.multiselect[0].set_value(chain).run()
+    layout = views(app)["explore-path-figure"]["figure"]["layout"]
+    titled = layout.get("scene", layout)
+    assert [titled[f"{n}axis"]["title"]["text"] for n in "xyz" if f"{n}axis" in titled] == axes
+
+
+def test_the_stage_is_in_the_link_until_the_chain_changes():
+    app = app_test("explore", tab="path", augment="time,lead-lag")
+    app.pills[0].set_value(1).run()
+    assert "Channels: 3." in app_test("explore", **link_of(app)).caption[0].value
+    app.multiselect[0].set_value(["time", "lead-lag", "basepoint"]).run()
+    assert "stage" not in link_of(app)
+
+
+@pytest.mark.parametrize(
+    ("link", "symbol"),
+    [
+        ({"source": "type"}, "A(1,2)"),
+        ({"source": "gallery", "example": "stocks", "term": "log:3,4"}, "A(3,4)"),
+        (
+            {"source": "gallery", "example": "bikes", "term": "log:2,4", "move": "log:1,1,2"}
+            | {"log": "yes", "depth": "3", "stream": "2"},
+            "L[2,[2,4]]",
+        ),
+    ],
+)
+def test_a_moved_log_term_has_the_name_and_value_that_terms_shows(link, symbol):
+    value = terms(app_test("explore", **link))[symbol]
+    app = app_test("explore", **link, tab="recover", recover="deform")
+    assert f"` {symbol} ` goes from {number(value)} to" in app.markdown[-1].value
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"source": "gallery", "example": "vowels", "stream": "99999"},
+        {"term": "1,7"},
+        {"tab": "path", "stage": "4"},
+        {"tab": "path", "axes": "1,9"},
+        {"source": "handed"},
+        {"source": "gallery", "example": "bike-hours", "span": "900d"},
+        {"source": "gallery", "example": "bike-hours", "at": "99999"},
+    ],
+)
+def test_a_value_that_does_not_suit_the_data_gets_one_notice(link):
+    app = app_test("explore", **link)
+    assert [f"link's {list(link)[-1]} does not apply" in toast.value for toast in app.toast] == [
+        True
+    ]
+    assert not app.run().toast
+
+
+def test_lowering_the_depth_blames_no_link():
+    app = app_test("explore", term="1,2,1", depth="3")
+    assert not app.slider("explore-depth").set_value(2).run().toast
+
+
+def test_other_data_drops_the_settings_that_pointed_into_the_last():
+    link = {"stream": "9", "term": "3,4", "axes": "3,4", "window": "5-50", "depth": "3"}
+    app = app_test("explore", source="gallery", example="stocks", **link)
+    app.selectbox[0].set_value("bikes").run()
+    assert link_of(app) == {"source": "gallery", "example": "bikes", "depth": "3"}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {},
+        {"span": "1d", "term": "3,1"},
+        {"span": "50", "augment": "time,basepoint", "term": "6,1"},
+        {"span": "6h", "augment": "rescale", "log": "yes", "depth": "3", "term": "log:1,1,2"},
+    ],
+)
+def test_each_point_of_the_curve_is_the_term_of_the_window_that_it_opens(link):
+    link = link | {"source": "gallery", "example": "bike-hours"}
+    app = app_test("explore", **link)
+    (curve,) = traces(app, "explore-curve")
+    symbol = views(app)["explore-curve"]["label"].split()[0]
+    window = app_test("explore", **link, at=str(curve["customdata"][300]))
+    assert terms(window)[symbol] == pytest.approx(curve["y"][300]) != 0
+    assert window.slider("explore-at").label.endswith(f"{pd.Timestamp(curve['x'][300]):%F %H:%M}")
 
 
 @settings(max_examples=60)
@@ -126,7 +263,7 @@ def test_a_pinned_stream_is_compared_with_the_next():
     st.fixed_dictionaries(
         {
             "source": st.sampled_from(["gallery", "gallery", "draw", "series", "type", "handed"]),
-            "example": st.sampled_from([*EXAMPLES, "vowels"]),
+            "example": st.sampled_from([*EXAMPLES, "vowels", "bike-hours"]),
             "tab": st.sampled_from(["terms", "path", "inspect", "compare", "recover", "export"]),
             "recover": st.just("deform"),
             "show": st.sampled_from(["path", "stream", "rows", "increments"]),
@@ -140,6 +277,9 @@ def test_a_pinned_stream_is_compared_with_the_next():
             "window": st.sampled_from(["0-0", "30-30", "10-60", "100-100"]),
             "axes": st.sampled_from(["2", "3,1", "1,2,3", "9"]),
             "change": st.sampled_from(list(VARIATIONS)),
+            "stage": st.sampled_from(["0", "1", "7"]),
+            "span": st.sampled_from(["2", "1s", "3h", "100d"]),
+            "at": st.sampled_from(["1", "5000"]),
             "stream": st.sampled_from(["7", "99999"]),
         },
     )

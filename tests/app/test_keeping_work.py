@@ -4,14 +4,10 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from driving import drag, open_page, pad, running_app, settle, term
+from driving import drag, expect_term, open_page, pad, running_app, settle, term
 from playwright.sync_api import expect
 
 LEFTWARDS = [(0.7, 0.5), (0.2, 0.5)]
-
-
-def expect_term(page, word, value):
-    expect(page.locator(f'[data-word="{word}"]')).to_have_attribute("data-value", value)
 
 
 def test_back_from_a_stream_opened_in_explore(visit):
@@ -46,14 +42,14 @@ def test_back_shows_what_the_address_says_and_the_menu_what_was_left(visit):
 def test_a_drawing_and_typed_rows_outlast_a_reload(visit):
     page = visit()
     drag(page, pad(page), LEFTWARDS)
-    drawn = page.locator('[data-word="1"]').get_attribute("data-value")
+    drawn = term(page, "1")
     page.get_by_role("radio", name="Type").click()
     page.get_by_role("textbox").fill("a,b,c\n0,0,0\n1,2,37")
     page.keyboard.press("Control+Enter")
     page.locator('[data-word="3"]').click()
     expect(page).to_have_url(re.compile("term=3"))
     page.reload()
-    expect_term(page, "3", "37")
+    expect_term(page, "3", 37)
     expect(page.locator('[data-word="3"]')).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_test_id("stToast")).to_have_count(0)
     page.get_by_role("radio", name="Draw").click()
@@ -69,7 +65,9 @@ def test_a_stroke_made_while_the_server_restarts_is_not_lost(browser):
     drag(page, pad(page), [(0.2, 0.5), (0.2, 0.8)])
     expect(page.get_by_text("those of an earlier drawing")).to_be_visible()
     with running_app("--port", str(urlsplit(app.url).port)):
-        expect_term(page, "2", re.compile(r"^[1-9]"))
+        expect(page.locator('[data-word="2"]')).to_have_attribute(
+            "data-value", re.compile("^[1-9]")
+        )
         settle(page)
         assert term(page, "1") == pytest.approx(across)
         assert urlsplit(page.url).query == "depth=1&log=yes"

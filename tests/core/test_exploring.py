@@ -122,6 +122,21 @@ def test_deforming_moves_one_log_term_and_holds_the_rest():
     assert_allclose(change, [0, 0, after - before, 0, 0], atol=1e-4)
 
 
+def test_the_distance_of_recovered_paths_falls_as_they_come_to_match():
+    plane = Plane.of(LOOP.edited(values=LOOP.values * [1, 100] + 7), (0, 1))
+    chord, *_, deepest = (plane.distance(found.path) for found in plane.recover(5))
+    assert chord > 0.1 > 0.02 > deepest > plane.distance(plane.path) == 0
+
+
+def test_the_snippet_prints_every_term_and_the_areas(capsys):
+    stream = walk(5, 6)
+    terms = sc.signature(stream, 3)
+    exec(signature_snippet(stream, (), terms), {})
+    lines = capsys.readouterr().out.splitlines()
+    assert all(any(line.startswith(f"{name}  ") for line in lines) for name in terms.names)
+    assert lines[-1] == f"signed area (5, 6) {terms.area(5, 6)}"
+
+
 def test_recovery_past_its_limit_is_refused():
     with pytest.raises(sc.LimitError, match="limit is 250"):
         sc.recover_path(sc.signature(np.eye(5), 5))

@@ -22,7 +22,13 @@ from .settings import SOURCE, VARIATION
 def render(exploration: Exploration) -> None:
     stream, steps, shares = exploration.stream, exploration.steps, exploration.shares
     terms, change = exploration.playback.terms, VARIATION.value
-    st.pills("Change the stream", list(VARIATIONS), format_func=str.capitalize, **VARIATION.bind())
+    st.pills(
+        "Change the stream",
+        list(VARIATIONS),
+        format_func=str.capitalize,
+        wrap=True,
+        **VARIATION.bind(),
+    )
     name, reference = _choose_reference(stream)
     if reference is stream and not change:
         st.info("Choose a change above, or another stream, to have two to compare.")

@@ -58,6 +58,7 @@ def _choose_stage(chain: list[Stage]) -> int:
             range(len(chain)),
             format_func=labels.__getitem__,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
             **controlled(
                 key_for(STAGE.key, labels), number, lambda n: STAGE.set(None if n == last else n)

@@ -18,6 +18,7 @@ def render() -> None:
             [name for name in SOURCES if brought or name != "handed"],
             format_func=SOURCES.__getitem__,
             required=True,
+            wrap=True,
             size="large",
             **SOURCE.bind(),
         )
