@@ -29,7 +29,7 @@ def test_right_then_up_then_undo_and_clear(visit):
     assert shades(pad(page)) == [True, False]
 
     drag(page, pad(page), [(0.5, 0.7), (0.2, 0.7)])
-    assert term(page, "1") == 0
+    assert term(page, "1") == pytest.approx(0)
     for _ in range(2):
         page.get_by_role("button", name="Undo").click()
     settle(page)
