@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from . import present
 from .navigation import EVERYWHERE, PAGES, page, visiting
 from .text import refusals_shown
 
@@ -33,6 +34,7 @@ def render() -> None:
         st.toggle("Projector", **PROJECTOR.bind())
         with st.container(key="unseen-reconnect"):
             _rerun_on_reconnecting()
+        present.render()
         with refusals_shown():
             current.run()
 

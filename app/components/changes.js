@@ -22,24 +22,51 @@ export default function (root, report) {
     report(moved);
   });
   const describe = (change) =>
-    change === props.rows ? "never changes" : change ? `changes at row ${change.toLocaleString("en")}` : "starts at 1";
+    change === props.rows
+      ? "never changes"
+      : change
+        ? `changes at row ${change.toLocaleString("en")}`
+        : "starts at 1";
 
   function drawLane(lane, n) {
     const { rows } = props;
     const { colour } = lane;
     const [change, height] = [changes[n], (plane.height - 14) / 2];
-    plane.fit([[0, rows], [0, 1.2]], { top: n * height, bottom: (n + 1) * height + 14 * n, padding: 28 });
+    plane.fit(
+      [
+        [0, rows],
+        [0, 1.2],
+      ],
+      { top: n * height, bottom: (n + 1) * height + 14 * n, padding: 28 },
+    );
     // The grid would label a short stream's axis in fractions of a row.
     const short = rows <= 12;
     plane.grid([n && !short && { name: "row" }, { name: `${lane.name} ${describe(change)}`, colour }]);
-    const low = change ? [[0, 0], [change - 1, 0]] : [];
-    const high = change < rows ? [[change, 1], [rows - 1, 1]] : [];
+    const low = change
+      ? [
+          [0, 0],
+          [change - 1, 0],
+        ]
+      : [];
+    const high =
+      change < rows
+        ? [
+            [change, 1],
+            [rows - 1, 1],
+          ]
+        : [];
     plane.line([...low, ...high], { colour, width: 3 });
     for (let row = 0; short && row < rows; row++) {
       plane.dot([row, +(row >= change)], { colour });
       if (n) plane.text(row || "row 0", [plane.toScreen([row, 0])[0], plane.height - 8], "center");
     }
-    plane.line([[change, 0], [change, 1]], { colour, width: 1, dash: [3, 4] });
+    plane.line(
+      [
+        [change, 0],
+        [change, 1],
+      ],
+      { colour, width: 1, dash: [3, 4] },
+    );
     if (sliders[n].matches(":focus-visible")) plane.dot([change, 0.5], { radius: 16, hollow: true });
     plane.dot([change, 0.5], { colour, radius: 12 });
     const [x, y] = plane.toScreen([change, 0.5]);

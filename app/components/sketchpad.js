@@ -1,6 +1,7 @@
 // The drawing surface. Ink appears at once; Python's answer follows as a scene under it.
 
 import { GESTURES } from "./gestures.js";
+import { KEYS_HINT, penKeys } from "./pen_keys.js";
 import { boundsOf, Plane } from "./plane.js";
 import { following, movePlayhead, playhead } from "./playhead.js";
 import { savedValue } from "./saved.js";
@@ -12,6 +13,8 @@ const SHEET = [
 ];
 const GRAB_PIXELS = 14;
 const DOUBLE_CLICK_MS = 400;
+// On a hidden pad, the ink lasts just long enough to steer by.
+const TRAIL_SECONDS = 0.3;
 const OVERDUE = "Waiting for the server. The numbers are those of an earlier drawing.";
 
 // What Undo returns to, for each pad. It outlasts the view, which goes when the pad is out of sight.
@@ -21,12 +24,13 @@ export default function (root, report) {
   const plane = new Plane(root);
   const { canvas } = plane;
   canvas.dataset.testid = "sketchpad";
-  canvas.role = "img";
-  canvas.ariaLabel = "Sketchpad. To enter a stream by keyboard, choose Type.";
+  canvas.role = "application";
+  canvas.tabIndex = 0;
+  canvas.ariaLabel = `Sketchpad. ${KEYS_HINT}.`;
   root.insertAdjacentHTML("beforeend", "<nav><button>Undo</button><button>Clear</button></nav><p></p>");
   const [undo, clear] = root.querySelectorAll("button");
 
-  let props, history, drag, sheet, before, added;
+  let props, history, drag, sheet, before, added, cursor;
   // The strokes are null until the first one replaces the example.
   const strokes = savedValue(report, (overdue) => {
     if (overdue === "overdue" in root.dataset) return;
@@ -35,16 +39,27 @@ export default function (root, report) {
   });
   const shown = () => strokes.value ?? props.example;
 
-  const view = following(root, ({ mode, axes, scene, hint }) => {
-    const points = shown().flat();
+  const view = following(root, ({ mode, axes, hint, hidden }) => {
     // The sheet holds still under the pen, and widens afterwards if the drawing needs it to.
-    if (!drag) sheet = boundsOf([...SHEET, ...points]);
+    if (!drag) sheet = boundsOf([...SHEET, ...shown().flat()]);
     plane.clear();
     plane.fit(sheet, { equal: mode !== "series", padding: 36 });
     plane.grid(axes);
-    root.lastChild.textContent = "overdue" in root.dataset ? OVERDUE : hint;
+    root.lastChild.textContent = "overdue" in root.dataset ? OVERDUE : cursor ? KEYS_HINT : hint;
     undo.disabled = !history.length;
-    if (!points.length) return;
+    if (shown().flat().length) (hidden ? drawTrail : drawInk)(props);
+    if (cursor) plane.dot(cursor, { colour: plane.theme.text, radius: 6, hollow: !drag });
+  });
+
+  function drawTrail() {
+    const stroke = shown().at(-1);
+    const recent = stroke.filter(([, , seconds]) => seconds > stroke.at(-1)[2] - TRAIL_SECONDS);
+    if (drag) plane.line(recent, { width: 3 });
+    else plane.text("?", [plane.width / 2, plane.height * 0.6], "center", { font: "600 72" });
+  }
+
+  function drawInk({ mode, scene }) {
+    const points = shown().flat();
     if (scene) drawGeometry(plane, scene);
     if (scene && (playhead || scene.whole)) return drawPath(plane, scene);
     shown().forEach((stroke, n) => {
@@ -55,10 +70,10 @@ export default function (root, report) {
     if (mode !== "freehand") for (const at of points) plane.dot(at, { radius: mode === "points" ? 6 : 2 });
     plane.ends(points);
     if (playhead && mode === "series") {
-      const cursor = [0, plane.height].map((y) => [playhead.time, plane.toData([0, y])[1]]);
-      plane.line(cursor, { colour: plane.theme.text, width: 1 });
+      const upright = [0, plane.height].map((y) => [playhead.time, plane.toData([0, y])[1]]);
+      plane.line(upright, { colour: plane.theme.text, width: 1 });
     }
-  });
+  }
 
   function change(next) {
     strokes.set(next);
@@ -72,50 +87,83 @@ export default function (root, report) {
     change(next);
   }
 
-  function locate(event) {
-    const box = canvas.getBoundingClientRect();
-    const spot = [event.clientX - box.x, event.clientY - box.y];
-    const distances = shown()
-      .flat()
-      .map((point) => {
-        const [x, y] = plane.toScreen(point);
-        return Math.hypot(x - spot[0], y - spot[1]);
-      });
-    const nearby = distances.findLastIndex((distance) => distance < GRAB_PIXELS);
-    return [[...plane.toData(spot), (performance.timeOrigin + event.timeStamp) / 1000], nearby];
+  /** The position of the vertex within reach of this place, or -1. */
+  function vertexNear(at) {
+    const [x, y] = plane.toScreen(at);
+    const places = shown().flatMap((stroke) => stroke.map((point) => plane.toScreen(point)));
+    return places.findLastIndex(([across, down]) => Math.hypot(across - x, down - y) < GRAB_PIXELS);
   }
 
+  const timed = (at, event) => [...at, (performance.timeOrigin + event.timeStamp) / 1000];
+
+  function startsAfresh(seconds, event) {
+    if (props.mode === "points") return false;
+    if (strokes.value === null || props.joinsWithin === 0) return true;
+    // Keys move the pen too slowly for a pause to mean anything.
+    if (props.joinsWithin === null || event instanceof KeyboardEvent) return false;
+    return seconds - shown().flat().at(-1)?.[2] > props.joinsWithin;
+  }
+
+  const pen = {
+    get sheet() {
+      return sheet;
+    },
+    get isDown() {
+      return Boolean(drag);
+    },
+    press(at, event) {
+      if (playhead) movePlayhead(null);
+      const [point, nearby] = [timed(at, event), vertexNear(at)];
+      const fresh = startsAfresh(point[2], event);
+      if (fresh) props.scene = null;
+      drag = GESTURES[props.mode](fresh ? [] : shown(), point, nearby);
+      before = strokes.value;
+      if (nearby < 0) added = event.timeStamp;
+      // A press on a vertex only takes hold of it.
+      if (props.mode !== "points" || nearby < 0) edit(drag(point));
+    },
+    move(at, event) {
+      if (drag) edit(drag(timed(at, event)));
+    },
+    lift() {
+      drag = null;
+      view.redraw();
+    },
+    remove(at) {
+      const nearby = vertexNear(at);
+      if (props.mode !== "points" || nearby < 0) return;
+      drag = null;
+      edit([shown().flat().toSpliced(nearby, 1)].filter((stroke) => stroke.length));
+    },
+    show(at) {
+      cursor = at;
+      view.redraw();
+    },
+  };
+
+  function under({ clientX, clientY }) {
+    const box = canvas.getBoundingClientRect();
+    return plane.toData([clientX - box.x, clientY - box.y]);
+  }
+
+  penKeys(canvas, pen);
   canvas.onpointerdown = (event) => {
     if (event.button || !event.isPrimary) return;
     canvas.setPointerCapture(event.pointerId);
-    if (playhead) movePlayhead(null);
-    const [point, nearby] = locate(event);
-    const fresh = props.mode !== "points" && (strokes.value === null || props.single);
-    if (fresh) props.scene = null;
-    drag = GESTURES[props.mode](fresh ? [] : shown(), point, nearby);
-    before = strokes.value;
-    if (nearby < 0) added = event.timeStamp;
-    // A press on a vertex only takes hold of it.
-    if (props.mode !== "points" || nearby < 0) edit(drag(point));
+    cursor = null;
+    pen.press(under(event), event);
   };
   canvas.onpointermove = (event) => {
-    if (!event.isPrimary) return;
-    const [point, nearby] = locate(event);
-    if (drag) edit(drag(point));
-    else canvas.style.cursor = props.mode === "points" && nearby >= 0 ? "grab" : "";
+    if (!event.isPrimary || cursor) return;
+    pen.move(under(event), event);
+    if (props.mode === "points") canvas.style.cursor = vertexNear(under(event)) < 0 ? "" : "grab";
   };
-  canvas.onpointerup = canvas.onpointercancel = () => {
-    drag = null;
-    view.redraw();
-  };
+  canvas.onpointerup = canvas.onpointercancel = (event) => event.isPrimary && pen.lift();
   canvas.ondblclick = canvas.oncontextmenu = (event) => {
-    const [, nearby] = locate(event);
-    if (props.mode !== "points" || nearby < 0) return;
+    if (props.mode !== "points" || vertexNear(under(event)) < 0) return;
     event.preventDefault();
     // A double click on an empty spot has only just put this vertex there.
-    if (event.type === "dblclick" && event.timeStamp - added < DOUBLE_CLICK_MS) return;
-    drag = null;
-    edit([shown().flat().toSpliced(nearby, 1)].filter((stroke) => stroke.length));
+    if (event.type !== "dblclick" || event.timeStamp - added >= DOUBLE_CLICK_MS) pen.remove(under(event));
   };
   undo.onclick = () => change(history.pop());
   clear.onclick = () => edit([]);

@@ -32,8 +32,8 @@ class Sketchpad:
     example: Stream | None = None
     """Shown until the first stroke. For a series it has one channel; otherwise x and y."""
     mode: Mode = "freehand"
-    single_stroke: bool = False
-    """Whether each new stroke replaces the last."""
+    joins_within: float | None = None
+    """A stroke that follows a pause of more than these seconds replaces the drawing."""
 
     @property
     def stream(self) -> Stream | None:
@@ -47,10 +47,21 @@ class Sketchpad:
         """Go back to the example."""
         saved(self.key).set(None)
 
+    def clear(self) -> None:
+        saved(self.key).set([])
+
     def show(
-        self, *, height: int = 400, scene: dict[str, Any] | None = None, hint: str = ""
+        self,
+        *,
+        height: int = 400,
+        scene: dict[str, Any] | None = None,
+        hint: str = "",
+        hidden: bool = False,
     ) -> None:
-        """Place the pad. `scene`, from `scene_of`, puts a term's geometry under the ink."""
+        """Place the pad. `scene`, from `scene_of`, puts a term's geometry under the ink.
+
+        A `hidden` pad takes a drawing, and shows only a short trail behind the pen.
+        """
         series = self.mode == "series"
         axes = (
             [("time", MUTED), ("x", colour(0))] if series else [("x", colour(0)), ("y", colour(1))]
@@ -62,11 +73,12 @@ class Sketchpad:
         drawing = saved(self.key)
         props = {
             "mode": self.mode,
-            "single": self.single_stroke,
+            "joinsWithin": self.joins_within,
             "axes": [{"name": name, "colour": shade} for name, shade in axes],
             "example": example,
             "drawing": drawing.props,
             "scene": scene,
+            "hidden": hidden,
             "hint": hint or HINTS[self.mode],
         }
         mount("sketchpad", self.key, props, height=height, on_report=drawing.receive)

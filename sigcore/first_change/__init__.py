@@ -1,7 +1,8 @@
 """The first-change task: channels step once from 0 to 1, and the question is which went first.
 
 `task` has the streams and the exact rule. `formula` learns that rule, `race` sets signatures
-against models of the raw samples, and `stress` spoils the data.
+against models of the raw samples, `stress` spoils the data, and `remarks` puts their results in
+words.
 """
 
 from .task import (
@@ -12,6 +13,7 @@ from .task import (
     every_stream,
     polynomial_count,
     random_changes,
+    resized,
     samples,
     terms_of,
 )
@@ -24,6 +26,7 @@ __all__ = [
     "every_stream",
     "polynomial_count",
     "random_changes",
+    "resized",
     "samples",
     "terms_of",
 ]

@@ -16,8 +16,9 @@ from ..models.solvers import kernel_ridge
 from .task import RULE, answers, polynomial_count, random_changes, terms_of
 
 SIGNATURES = "Signatures"
+LINEAR = "Linear on raw samples"
 RAW_KERNELS: dict[str, Callable[[Floats], Floats]] = {
-    "Linear on raw samples": lambda inner: 1 + inner,
+    LINEAR: lambda inner: 1 + inner,
     "Quadratic on raw samples": lambda inner: (1 + inner) ** 2,
 }
 MODELS = (SIGNATURES, *RAW_KERNELS)

@@ -20,6 +20,8 @@ from .race import RAW_KERNELS, SIGNATURES, fit_scores, raw_inner_products
 from .task import channels_of, random_orders, terms_of, values_at
 
 STREAMS = 200
+NOISES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
+STRIDES = (1, 3, 10, 30, 100, 300, 1_000)
 _BLOCK_ROWS = 1_000
 # An irregular clock shares its rows out at random between this many equal spells.
 _SPELLS = 8
@@ -121,8 +123,12 @@ class Outcome:
     merged: float
     """The share of test streams in which two changes fell between the same two readings."""
     example: Stream
-    example_orders: dict[Word, float]
-    """The example's term for each order, if the depth reaches that far."""
+    example_term: tuple[Word, float]
+    """The example's true order, as far as the depth reaches, and its term for that word."""
+
+    @property
+    def same_length(self) -> bool:
+        return self.rows_read[0] == self.rows_read[1]
 
 
 def stress(conditions: Conditions, *, progress: Progress = silent) -> Outcome:
@@ -146,6 +152,6 @@ def stress(conditions: Conditions, *, progress: Progress = silent) -> Outcome:
         error[name] = float(np.sqrt(np.mean((scores - wanted) ** 2)))
 
     merged = float((np.diff(np.sort(test.changes)) == 0).any(axis=1).mean())
-    words = [tuple(word) for word in (orders + 1).tolist()] if depth >= channels else []
-    shown = {word: float(terms[STREAMS, 1 + word_index(word, channels)]) for word in words}
-    return Outcome(accuracy, error, (train.rows, test.rows), merged, example, shown)
+    word = tuple((test.orders[0, :depth] + 1).tolist())
+    term = word, float(terms[STREAMS, 1 + word_index(word, channels)])
+    return Outcome(accuracy, error, (train.rows, test.rows), merged, example, term)

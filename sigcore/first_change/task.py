@@ -54,6 +54,23 @@ def answers(changes: Indices) -> Indices:
     return np.asarray(np.sign(changes[..., 1] - changes[..., 0]))
 
 
+def resized(changes: Indices, rows: int, new_rows: int) -> Indices:
+    """One stream's two changes, at about the same shares of another length.
+
+    Their order is kept, and so are a tie, a start at 1 and a change that never comes.
+
+    >>> resized(np.array([1200, 1201]), 3600, 12).tolist()
+    [4, 5]
+    """
+    inside = (changes > 0) & (changes < rows)
+    moved = changes * new_rows // rows
+    moved[inside] = moved[inside].clip(1, new_rows - 1)
+    if answers(moved) != answers(changes):
+        earlier = min(moved[0], new_rows - 2)
+        moved = earlier + (changes > changes.min())
+    return np.asarray(moved)
+
+
 def samples(changes: Indices, rows: int) -> Floats:
     """The streams in full: (streams, rows, channels)."""
     check_shape(rows, changes.shape[-1], len(changes))

@@ -1,5 +1,5 @@
 import tracemalloc
-from itertools import permutations, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -189,5 +189,4 @@ def test_a_depth_of_the_number_of_channels_sees_the_whole_order(channels):
     )
     assert deep.error[SIGNATURES] < 1e-4 < 0.1 < shallow.error[SIGNATURES]
     order = tuple(np.argsort(-deep.example.values.sum(axis=0)) + 1)
-    orders = permutations(range(1, channels + 1))
-    assert deep.example_orders == {word: word == order for word in orders}
+    assert deep.example_term == (order, 1)

@@ -1,12 +1,13 @@
 """First change: a task about order, which seven terms solve at any length."""
 
+import numpy as np
 import streamlit as st
 
-from sigcore.first_change import RULE, polynomial_count
+from sigcore.first_change import RULE, polynomial_count, resized
 
 from ...settings import controlled
 from . import break_it, learn_it, play, race
-from .settings import HR, PART, ROWS, SETTINGS, TEMP, changes, lengths
+from .settings import PART, ROWS, SETTINGS, changes, lengths, move
 
 PARTS = {
     "play": ("1. Play", play.render),
@@ -41,7 +42,5 @@ def render() -> None:
 
 
 def _resize(rows: int) -> None:
-    """Keep each change at the same share of the stream."""
-    for setting, change in zip((HR, TEMP), changes(), strict=True):
-        setting.set(change * rows // ROWS.value)
+    move(resized(np.array(changes()), ROWS.value, rows).tolist())
     ROWS.set(rows)

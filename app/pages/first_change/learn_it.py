@@ -13,29 +13,28 @@ def render() -> None:
     formulas, cases = st.columns([11, 9], gap="large")
     with formulas:
         st.markdown(
-            "Suppose that nobody had told us the rule. Label some random streams +1 (hr first), "
-            "−1 (temp first) or 0 (a tie), and fit the labels by least squares on the seven terms."
+            "Forget the rule. Label random streams +1 (hr first), −1 (temp first) or 0 (a tie), "
+            "and fit the labels by least squares on the seven terms."
         )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.slider("Streams to learn from", 2, MOST_FITTED, **FITTED.bind())
             st.button("New streams", on_click=lambda: SEED.set(SEED.value + 1))
         changes = random_changes(MOST_FITTED, ROWS.value, SEED.value)[: FITTED.value]
         weights = learn_rule(changes, ROWS.value)
-        with st.container(border=True):
-            st.caption("Least squares gives the smallest weights that fit:")
+        with st.container(border=True, gap="xxsmall"):
+            st.caption("The smallest weights that fit:")
             st.markdown(spell(weights))
-            st.caption("Shown without the constant, S(1,1) and S(2,2), the same formula is:")
-            st.header(spell(simplified(weights)), anchor=False)
+            st.caption("The same, without the constant, S(1,1) and S(2,2):")
+            st.subheader(spell(simplified(weights)), anchor=False)
         st.markdown(
-            "**Why two forms?** The terms are collinear here, so many formulas agree. On every "
-            "stream of this task:\n"
+            "**Why two forms?** On every stream of this task:\n"
             "- S(1,1) = S(1)/2 and S(2,2) = S(2)/2\n"
             "- S(1) + S(2) − S(1,2) − S(2,1) = 1"
         )
     with cases:
         st.markdown(
-            "However long a stream is, its path is one of these five. A formula that is right on "
-            "them is right on every stream, at every N."
+            "At any N, a stream's path is one of these five. A formula that is right on them is "
+            "right on every stream."
         )
         results = by_case(weights, changes, ROWS.value)
         rows: dict[str, list[float | str]] = {}
@@ -52,4 +51,4 @@ def render() -> None:
         if wrong:
             st.warning(f"Not there yet: it has never seen {' or '.join(wrong)}. Add streams.")
         else:
-            st.success(f"This is the exact rule, from {FITTED.value} streams. Try fewer.")
+            st.success(f"This is the exact rule, from {FITTED.value} streams.")

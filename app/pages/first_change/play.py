@@ -16,13 +16,13 @@ from ...components.changes import changes_view
 from ...components.playback import path_view, scene_of, term_list
 from ...readouts import number
 from ...settings import controlled
-from .settings import BASEPOINT, HR, ROWS, TEMP, changes
+from .settings import BASEPOINT, ROWS, changes, move
 
 VERDICTS = {1: "hr is first", 0: "a tie", -1: "temp is first"}
 
 _SQUARE = Stream([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 _CHECKED_ROWS = 6
-_HEIGHT = 350
+_HEIGHT = 320
 
 
 def render() -> None:
@@ -33,7 +33,7 @@ def render() -> None:
     playback = play(corner_path(moved, rows, basepoint=based))
     streams, square, terms = st.columns([8, 5, 7])
     with streams:
-        changes_view(changes(), rows, "changes", on_move=_move, height=_HEIGHT)
+        changes_view(changes(), rows, "changes", on_move=move, height=_HEIGHT)
     with square:
         path_view(scene_of(playback, Term((1, 2), log=True), _SQUARE), "square", height=_HEIGHT)
     with terms:
@@ -44,17 +44,16 @@ def render() -> None:
 
     idea, basepoint = st.columns(2, gap="medium")
     idea.markdown(
-        "**Drag the two handles.** Heart rate (hr) and temperature (temp) each rise at most once. "
-        "Plot one against the other, and the order decides which way the path goes round the "
-        "square. The waiting leaves no mark, so N makes no difference."
+        "**Drag the two handles.** The order of the rises decides which way the path goes round "
+        "the square. The waiting leaves no mark, so N makes no difference."
     )
     (right, count), (without, _) = (
         rule_accuracy(RULE, _CHECKED_ROWS, basepoint=on) for on in (True, False)
     )
     basepoint.markdown(
-        "**Why the basepoint?** A signature sees only moves, so without one, “starts at 1” looks "
-        f"just like “never changes”. Of all {count} streams with {_CHECKED_ROWS} rows, the rule "
-        f"gets {right} right with the basepoint, and {without} without."
+        "**Why the basepoint?** Without it, “starts at 1” looks like “never changes”. Of all "
+        f"{count} streams with {_CHECKED_ROWS} rows, the rule gets {right} with it and {without} "
+        "without."
     )
 
 
@@ -73,13 +72,8 @@ def _cases(rows: int) -> None:
         "Cases",
         list(cases),
         label_visibility="collapsed",
-        **controlled("first-change-case", current, lambda name: _move(cases.get(name or "", []))),
+        **controlled("first-change-case", current, lambda name: move(cases.get(name or "", changes()))),
     )
-
-
-def _move(moved: list[int]) -> None:
-    for setting, change in zip((HR, TEMP), moved, strict=False):
-        setting.set(change)
 
 
 def _verdict(value: float, answer: int) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from sigcore.first_change.race import MODELS, REPEATS, SIZES, TESTED, race
+from sigcore.first_change.remarks import race_remark
 from sigcore.plots.rivals import rivals_figure
 from sigcore.plots.style import axis
 
@@ -13,7 +14,7 @@ from ...components.chart import chart
 from ...readouts import number, table
 from .settings import ROWS, SIZE
 
-_HEIGHT = 290
+_HEIGHT = 260
 
 
 def render() -> None:
@@ -24,15 +25,21 @@ def render() -> None:
     by_size, by_gap = st.columns(2, gap="medium")
     with by_size:
         across = axis("training streams", type="log")
-        figure = rivals_figure.spec(SIZES, result.accuracy, across, up)
-        chart(figure, "race-sizes", height=_HEIGHT, label="Accuracy against training size")
+        figure = rivals_figure.spec(SIZES, result.accuracy, across, up, size)
+        chart(
+            figure,
+            "race-sizes",
+            height=_HEIGHT,
+            label="Accuracy against training size",
+            toolbar=False,
+        )
     with by_gap:
         across = axis(
             f"rows between the changes, after training on {size}", type="log", tickformat=","
         )
         results = {model: result.accuracy_by_gap[model][at] for model in MODELS}
         figure = rivals_figure.spec(result.gaps, results, across, up)
-        chart(figure, "race-gaps", height=_HEIGHT, label="Accuracy against the gap")
+        chart(figure, "race-gaps", height=_HEIGHT, label="Accuracy against the gap", toolbar=False)
 
     scores, notes = st.columns(2, gap="medium")
     with scores:
@@ -48,14 +55,8 @@ def render() -> None:
                 for model in MODELS
             },
         )
-    notes.markdown(
-        "**The raw linear model can represent the answer:** add up hr − temp over the rows, and "
-        "take the sign. It lacks only data. It must learn each row's weight separately, so in a "
-        "long stream it guesses when the changes are close."
-    )
+    notes.markdown(race_remark(result, size))
     notes.caption(
-        f"All three are kernel ridge fits to the same untied streams, averaged over {REPEATS} "
-        f"training sets. The quadratic's kernel is (1 + ⟨x, y⟩)². A time is one fit and {TESTED:,} "
-        "predictions. Each model works exactly from the two change rows, so no time includes "
-        "reading the N rows."
+        f"Kernel ridge on the same untied streams, averaged over {REPEATS} training sets. A time "
+        f"is one fit and {TESTED:,} predictions, without reading the N rows."
     )

@@ -1,6 +1,7 @@
 """First change's settings, as they appear in its links."""
 
 from sigcore.first_change.race import SIZES
+from sigcore.first_change.stress import NOISES, STRIDES
 
 from ...settings import Setting, Settings
 
@@ -8,8 +9,6 @@ _LENGTHS = (4, 6, 12, 30, 100, 360, 1_000, 3_600, 10_000, 36_000, 100_000)
 _FEWEST, _MOST = _LENGTHS[0], _LENGTHS[-1]
 
 MOST_FITTED = 60
-NOISES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
-STRIDES = (1, 3, 10, 30, 100, 300, 1_000)
 
 SETTINGS = Settings("first-change")
 PART = SETTINGS.choice("part", "play", ["play", "fit", "race", "break"])
@@ -37,3 +36,8 @@ def lengths(*also: int) -> list[int]:
 def changes() -> list[int]:
     """The two changes. One past the end never happens."""
     return [min(setting.value, ROWS.value) for setting in (HR, TEMP)]
+
+
+def move(moved: list[int]) -> None:
+    for setting, change in zip((HR, TEMP), moved, strict=True):
+        setting.set(change)

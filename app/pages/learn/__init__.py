@@ -1,17 +1,12 @@
 """Learn: short lessons, each one screen. This is the frame that they share."""
 
-from functools import partial
-
 import streamlit as st
 
-from ...navigation import link, open_in_explore
-from ...settings import Settings, controlled
+from ...navigation import go, link, open_in_explore
+from ...present import presenting
 from ...shell import PROJECTOR
 from . import quiz
-from .lesson import NAMES, Lesson, find, text_of
-
-SETTINGS = Settings("learn")
-LESSON = SETTINGS.choice("lesson", NAMES[0], NAMES)
+from .lesson import LESSON, NAMES, SETTINGS, Lesson, find, text_of
 
 
 def render() -> None:
@@ -19,14 +14,16 @@ def render() -> None:
     name = LESSON.value
     lesson, text = find(name), text_of(name)
     lesson.settings.load()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _navigation(name)
-        st.button("Reset", icon=":material/restart_alt:", on_click=partial(_reset, name, lesson))
-        st.space("stretch")
-        _links(lesson, text.title)
+    if not presenting():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _navigation(name)
+            st.button("Reset", icon=":material/restart_alt:", on_click=_reset, args=(name, lesson))
+            st.space("stretch")
+            _links(lesson)
     words, demo = st.columns([5, 7], gap="medium")
     with words, st.container(key="teach-text"):
-        st.subheader(text.headline, anchor=False)
+        if not presenting():
+            st.subheader(text.headline, anchor=False)
         st.markdown(text.idea)
         if quiz.render(name, text, lesson.figures) and not PROJECTOR.value:
             st.markdown(text.more)
@@ -36,23 +33,20 @@ def render() -> None:
 
 def _navigation(name: str) -> None:
     at = NAMES.index(name)
-    previous, following = NAMES[max(at - 1, 0)], NAMES[min(at + 1, len(NAMES) - 1)]
-    st.selectbox(
+    chosen = st.selectbox(
         "Lesson",
         NAMES,
+        at,
         format_func=lambda name: f"{NAMES.index(name) + 1}. {text_of(name).title}",
         label_visibility="collapsed",
-        width=320,
-        **controlled(LESSON.key, name, _go),
+        width=300,
     )
-    st.button("Previous", disabled=previous == name, on_click=partial(_go, previous))
-    st.button("Next", disabled=following == name, on_click=partial(_go, following))
-
-
-def _go(name: str) -> None:
-    # The last lesson's settings leave the URL. The rerun writes back those that still apply.
-    st.query_params.clear()
-    LESSON.set(name)
+    if st.button("Previous", disabled=at == 0):
+        chosen = NAMES[max(at - 1, 0)]
+    if st.button("Next", disabled=at == len(NAMES) - 1):
+        chosen = NAMES[min(at + 1, len(NAMES) - 1)]
+    if chosen != name:
+        go("learn", lesson=chosen)
 
 
 def _reset(name: str, lesson: Lesson) -> None:
@@ -62,14 +56,11 @@ def _reset(name: str, lesson: Lesson) -> None:
         pad.reset()
 
 
-def _links(lesson: Lesson, title: str) -> None:
-    drawn = next((pad.stream for pad in lesson.pads if pad.stream is not pad.example), None)
-    for page, settings in lesson.links().items():
+def _links(lesson: Lesson) -> None:
+    for page, settings, streams in lesson.links():
         label = f"Open in {page.replace('-', ' ').capitalize()} →"
-        if page != "explore" or drawn is None:
+        if not streams:
             link(page, label, **settings)
         elif st.button(label, type="tertiary"):
-            # A link cannot carry the visitor's own drawing.
-            open_in_explore(
-                drawn, f"Your drawing from “{title}”", **settings | {"source": "handed"}
-            )
+            (title, stream), *others = streams.items()
+            open_in_explore(stream, title, others[0] if others else None, **settings)

@@ -13,11 +13,11 @@ from ...components.playback import scene_of
 from ...components.sketchpad import Sketchpad
 from ...readouts import number, table
 from ...settings import Settings
-from .lesson import Figures, Lesson, Links, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import AREA, drawing
 
 LOOP = EXAMPLES["loop"].stream
-PAD = Sketchpad("learn-algebra", LOOP, single_stroke=True)
+PAD = Sketchpad("learn-algebra", LOOP, joins_within=0)
 RULES = ["chen", "reversal", "shuffle"]
 TERMS = [Term(word) for word in words(2, 2)]
 
@@ -39,7 +39,7 @@ def show() -> None:
             for label, setting in (("Multiply", FIRST), ("by", SECOND)):
                 st.selectbox(label, TERMS, format_func=lambda term: term.symbol, **setting.bind())
     piece = {"chen": sc.between(path, end=cut), "reversal": reverse(path)}.get(rule, path)
-    PAD.show(height=280, scene=scene_of(play(piece), AREA, path) | {"rows": []})
+    PAD.show(height=250, scene=scene_of(play(piece), AREA, path) | {"rows": []})
     if rule == "chen":
         a, b = sc.signature(piece), sc.signature(path, start=cut)
         _list({"first piece, a": a, "the rest, b": b, "a ⊗ b": a * b, "whole": sc.signature(path)})
@@ -74,12 +74,13 @@ def figures() -> Figures:
     return {"x": terms[1], "y": terms[2], "xy": terms[1, 2], "yx": terms[2, 1]}
 
 
-def links() -> Links:
-    return {
-        "chen": in_explore("loop", window=f"0-{CUT.value}"),
-        "reversal": in_explore("loop", tab="compare", change="reverse"),
-        "shuffle": in_explore("loop", depth=str(FIRST.value.level + SECOND.value.level)),
-    }[RULE.value]
+def links() -> list[Link]:
+    settings = {
+        "chen": {"window": f"0-{CUT.value}"},
+        "reversal": {"tab": "compare", "change": "reverse"},
+        "shuffle": {"depth": str(FIRST.value.level + SECOND.value.level)},
+    }
+    return [in_explore({"Lesson 9: your drawing": drawing(PAD)}, **settings[RULE.value])]
 
 
 LESSON = Lesson(SETTINGS, show, figures, links, (PAD,))

@@ -4,13 +4,12 @@ import numpy as np
 import streamlit as st
 
 import sigcore as sc
-from sigcore.base.arrays import Floats
 from sigcore.exploring.examples import EXAMPLES
-from sigcore.plots.style import colour
+from sigcore.plots import overlay_figure
 
-from ...components.curves import Curve, curves_view
+from ...components.chart import chart
 from ...settings import Settings
-from .lesson import Figures, Lesson, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import verdict
 
 # For each augmentation: its example, and what sets the second stream apart.
@@ -24,6 +23,7 @@ SETTINGS = Settings("learn-augmentations")
 AUGMENT = SETTINGS.choice("augment", "time", PAIRS)
 APPLIED = SETTINGS.switch("applied", False)
 AMOUNT = SETTINGS.number("amount", 3, 0, 3)
+AUGMENT.owns(APPLIED)
 
 
 def show() -> None:
@@ -34,19 +34,18 @@ def show() -> None:
         format_func=lambda name: sc.AUGMENTATIONS[name].label,
         required=True,
         label_visibility="collapsed",
-        **AUGMENT.bind(then=lambda: APPLIED.set(False)),
+        **AUGMENT.bind(),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.slider(PAIRS[name][1], 0, 3, **AMOUNT.bind())
         st.toggle(f"Add {sc.AUGMENTATIONS[name].label.lower()}", **APPLIED.bind())
     a, b = pair(name, AMOUNT.value)
-    first, second = (sc.apply_chain(one, name if APPLIED.value else None) for one in (a, b))
-    with st.container(horizontal=True, wrap=False):
-        _draw([np.column_stack([one.times, one.values]) for one in (a, b)], "time", "x", "streams")
-        # With one channel, the path only slides to and fro along a line.
-        points = [np.pad(one.values, ((0, 0), (0, 1)))[:, :2] for one in (first, second)]
-        up = first.channels[-1] if APPLIED.value else "the path stays on one line"
-        _draw(points, "x", up, "paths")
+    first, second = (sc.apply_chain(one, _chain()) for one in (a, b))
+    left, right = st.columns(2)
+    with left:
+        _draw(a, b, "streams")
+    with right:
+        _draw(_in_plane(first), _in_plane(second), "paths")
     verdict("A and B", first, second)
 
 
@@ -62,9 +61,25 @@ def pair(name: str, amount: float) -> tuple[sc.Stream, sc.Stream]:
     return stream, sc.Stream(values, times)
 
 
-def _draw(points: list[Floats], across: str, up: str, key: str) -> None:
-    curves = [Curve(points[0], colour(0), "A", "broad"), Curve(points[1], colour(1), "B", "path")]
-    curves_view(curves, (across, up), f"pair-{key}", height=330)
+def _chain() -> str:
+    return AUGMENT.value if APPLIED.value else ""
+
+
+def _in_plane(path: sc.Stream) -> sc.Stream:
+    """With one channel, a path only slides to and fro along a line."""
+    if len(path.channels) > 1:
+        return path
+    return sc.Stream(np.pad(path.values, ((0, 0), (0, 1))), channels=["x", "no second channel"])
+
+
+def _draw(a: sc.Stream, b: sc.Stream, what: str) -> None:
+    chart(
+        overlay_figure.spec({"A": a, "B": b}),
+        f"pair-{what}",
+        height=320,
+        label=f"The two {what}",
+        toolbar=False,
+    )
 
 
 def figures() -> Figures:
@@ -72,6 +87,9 @@ def figures() -> Figures:
     return {"low": sc.signature(low)[1], "high": sc.signature(high)[1]}
 
 
-LESSON = Lesson(
-    SETTINGS, show, figures, lambda: in_explore(PAIRS[AUGMENT.value][0], augment=AUGMENT.value)
-)
+def links() -> list[Link]:
+    a, b = pair(AUGMENT.value, AMOUNT.value)
+    return [in_explore({"Lesson 8: stream B": b, "stream A": a}, _chain(), tab="compare")]
+
+
+LESSON = Lesson(SETTINGS, show, figures, links)

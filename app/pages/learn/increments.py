@@ -5,13 +5,13 @@ import streamlit as st
 
 import sigcore as sc
 from sigcore.exploring.examples import EXAMPLES
-from sigcore.plots.style import MUTED, colour
+from sigcore.plots import overlay_figure
 
-from ...components.curves import Curve, curves_view
+from ...components.chart import chart
 from ...components.playback import stream_view
 from ...readouts import number, table
 from ...settings import Settings
-from .lesson import Figures, Lesson, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import verdict
 
 ORIGINAL = EXAMPLES["patient"].stream
@@ -21,6 +21,10 @@ FOURTH = SETTINGS.number("fourth", 37.0, 35.0, 40.0)
 SKIPPED = SETTINGS.switch("skipped", False)
 TIMED = SETTINGS.switch("time", False)
 
+_HEIGHT = 215
+# The loop's legs to and from 0 °C would leave no room for the readings.
+_TEMPERATURES = [34.5, 40.5]
+
 
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -28,25 +32,22 @@ def show() -> None:
         st.toggle("Skip the second", **SKIPPED.bind())
         st.toggle("Add time first", **TIMED.bind())
     stream = patient(FOURTH.value, SKIPPED.value)
-    loop = sc.measurement_loop(stream)
-    with st.container(horizontal=True, wrap=False):
-        stream_view(stream, "patient", height=240)
-        curves = [
-            Curve(sc.measurement_loop(ORIGINAL).values, MUTED, "original", "broad"),
-            Curve(loop.values, colour(0), "yours", "path"),
-        ]
-        bounds = [(34.5, 40), (0, 1.1)]
-        curves_view(curves, ("temp", "measured"), "loop", bounds=bounds, height=240)
-    steps = sc.increments(loop)
+    original, loop = (sc.apply_chain(one, _chain()) for one in (ORIGINAL, stream))
+    left, right = st.columns(2)
+    with left:
+        if TIMED.value:
+            _draw(original, loop, across=1, up=0)
+        else:
+            stream_view(stream, "patient", height=_HEIGHT)
+    with right:
+        _draw(original, loop, *((1, 2) if TIMED.value else (0, 1)))
+    steps = sc.increments(sc.measurement_loop(stream))
     heads = (f"step {n}" if n == 1 else str(n) for n in range(1, len(steps) + 1))
     table(heads, {"temp moves": steps[:, 0], "flag moves": steps[:, 1]})
     recovered = sc.undo_measurement_loop(sc.from_increments(steps)).readings[:, 0]
     readings = ", ".join("skipped" if np.isnan(value) else number(value) for value in recovered)
     st.markdown(f"Recovered from these increments alone: **{readings}**.")
-    verdict(
-        "Your stream and the original",
-        *(sc.apply_chain(one, _chain()) for one in (ORIGINAL, stream)),
-    )
+    verdict("Yours and the original", original, loop)
 
 
 def patient(fourth: float, skipped: bool = False) -> sc.Stream:
@@ -59,14 +60,26 @@ def _chain() -> str:
     return "time,measurement-loop" if TIMED.value else "measurement-loop"
 
 
+def _draw(original: sc.Stream, loop: sc.Stream, across: int, up: int) -> None:
+    figure = overlay_figure.spec({"original": original, "yours": loop}, (across, up))
+    for name, channel in (("xaxis", across), ("yaxis", up)):
+        figure["layout"][name] |= {
+            "scaleanchor": False,
+            "range": None if channel else _TEMPERATURES,
+        }
+    label = f"The loop, {loop.channels[up]} against {loop.channels[across]}"
+    chart(figure, f"loop-{across}-{up}", height=_HEIGHT, label=label, toolbar=False)
+
+
 def figures() -> Figures:
     calm, fever = (sc.measurement_loop(stream) for stream in (ORIGINAL, patient(40)))
     return {"calm": sc.signature(calm).area(), "fever": sc.signature(fever).area()}
 
 
-LESSON = Lesson(
-    SETTINGS,
-    show,
-    figures,
-    lambda: in_explore("patient", augment=_chain(), tab="path", show="increments"),
-)
+def links() -> list[Link]:
+    yours = patient(FOURTH.value, SKIPPED.value)
+    streams = {"Lesson 3: your patient": yours, "the original": ORIGINAL}
+    return [in_explore(streams, _chain(), tab="path", show="increments")]
+
+
+LESSON = Lesson(SETTINGS, show, figures, links)

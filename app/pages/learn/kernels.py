@@ -1,17 +1,26 @@
 """A kernel fit needs M² numbers, however many terms there are."""
 
+from functools import partial
+
 import streamlit as st
 
 from sigcore import term_count
-from sigcore.plots.style import ACCENT
-from sigcore.teaching.experiments import KERNEL_DEPTHS, KERNEL_SIZES, KernelStudy, kernel_study
+from sigcore.plots.lessons import kernel_figure, predictions_figure
+from sigcore.teaching.experiments import (
+    KERNEL_DEPTHS,
+    KERNEL_ROWS,
+    KERNEL_SIZES,
+    KERNEL_TESTED,
+    KernelFit,
+    area_by_kernel,
+    kernel_recipe,
+)
 
 from ...background import remember_heavy
-from ...components.matrix import matrix_view
+from ...components.chart import chart
 from ...readouts import metrics
 from ...settings import Settings
-from .lesson import Figures, Lesson, Links
-from .parts import predictions_view
+from .lesson import Figures, Lesson, Link
 
 DEPTHS = {str(depth or "all"): depth for depth in KERNEL_DEPTHS}
 
@@ -19,20 +28,30 @@ SETTINGS = Settings("learn-kernels")
 STREAMS = SETTINGS.choice("streams", 16, KERNEL_SIZES)
 DEPTH = SETTINGS.choice("depth", "2", DEPTHS)
 
+_HEIGHT = 300
+
 
 def show() -> None:
     with st.container(horizontal=True, gap="medium"):
         st.select_slider("Training streams, M", KERNEL_SIZES, **STREAMS.bind())
         st.select_slider("Depth", list(DEPTHS), **DEPTH.bind())
     streams, depth = STREAMS.value, DEPTHS[DEPTH.value]
-    fit = _study().fit(streams, depth)
-    with st.container(horizontal=True, wrap=False):
-        matrix_view(fit.gram, "Gram matrix", "gram", reach=4)
-        predictions_view(*fit.predictions, "area", ACCENT)
-    first, second, last = (f"{weight:+.3f}" for weight in fit.weights[[0, 1, -1]])
+    fit = _fit(streams, depth)
+    left, right = st.columns(2)
+    with left:
+        chart(
+            kernel_figure.spec(fit.gram),
+            "gram",
+            height=_HEIGHT,
+            label="The Gram matrix",
+            toolbar=False,
+        )
+    with right:
+        figure = predictions_figure.spec(fit.predictions, "area")
+        chart(figure, "areas", height=_HEIGHT, label="Predicted against true area", toolbar=False)
+    first, last = (f"{weight:+.3f}" for weight in fit.weights[[0, -1]])
     st.latex(
-        rf"f(x) = {fit.intercept:.3f} {first}\,K(x_1, x) {second}\,K(x_2, x) + \dots "
-        rf"{last}\,K(x_{{{streams}}}, x)"
+        rf"f(x) = {fit.intercept:.3f} {first}\,K(x_1, x) + \dots {last}\,K(x_{{{streams}}}, x)"
     )
     metrics(
         {
@@ -43,23 +62,20 @@ def show() -> None:
     )
 
 
-def _study() -> KernelStudy:
-    return remember_heavy("kernel study", (), kernel_study, public=True)
+def _fit(streams: int, depth: int | None) -> KernelFit:
+    work = partial(area_by_kernel, streams, depth)
+    return remember_heavy("area by kernel", (streams, depth), work, public=True)
 
 
 def figures() -> Figures:
-    return {
-        "values": _study().fit(16, 8).gram.size,
-        "shallow": term_count(2, 2) + 1,
-        "deep": term_count(2, 8) + 1,
-    }
+    return {"values": 16**2, "shallow": term_count(2, 2) + 1, "deep": term_count(2, 8) + 1}
 
 
-def links() -> Links:
-    depth = DEPTHS[DEPTH.value]
-    kernel = "truncated-kernel" if depth else "signature-kernel"
-    recipe = {"model": kernel, "kernel": kernel} | ({"depth": str(depth)} if depth else {})
-    return {"fit": {"data": "area", **recipe, "tab": "kernel"}}
+def links() -> list[Link]:
+    recipe = kernel_recipe(DEPTHS[DEPTH.value])
+    walks = {"data": "area", "count": STREAMS.value, "rows": KERNEL_ROWS, "test": KERNEL_TESTED}
+    model = {"model": recipe.model, "depth": recipe.depth, "tab": "kernel", "kernel": recipe.model}
+    return [Link("fit", {name: str(value) for name, value in (walks | model).items()})]
 
 
 LESSON = Lesson(SETTINGS, show, figures, links)

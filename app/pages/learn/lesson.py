@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
+
+from sigcore import Stream
+from sigcore.exploring.examples import EXAMPLES
 
 from ...components.sketchpad import Sketchpad
 from ...settings import Settings
@@ -27,8 +30,20 @@ NAMES = (
     "depth",
 )
 
+SETTINGS = Settings("learn")
+LESSON = SETTINGS.choice("lesson", NAMES[0], NAMES)
+REVEALED = SETTINGS.switch("reveal", False)
+
 Figures: TypeAlias = Mapping[str, float]
-Links: TypeAlias = dict[str, dict[str, str]]
+
+
+class Link(NamedTuple):
+    """The way to the lesson's example on another page."""
+
+    page: str
+    settings: Mapping[str, str]
+    streams: Mapping[str, Stream] = {}
+    """What no address can hold, by title: a stream for Explore, and maybe one to compare."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +53,7 @@ class Lesson:
     """Draws the controls and their result."""
     figures: Callable[[], Figures]
     """The numbers that fill the {blanks} in the text's `reveal`."""
-    links: Callable[[], Links]
-    """For each page that can show the same example, the settings that open it."""
+    links: Callable[[], list[Link]]
     pads: tuple[Sketchpad, ...] = ()
 
 
@@ -67,6 +81,10 @@ def text_of(name: str) -> Text:
     return Text(**tomllib.loads(file.read_text(encoding="utf-8")))
 
 
-def in_explore(example: str, **settings: str) -> Links:
-    """The link to one of `sigcore.exploring.examples`."""
-    return {"explore": {"source": "gallery", "example": example, **settings}}
+def in_explore(streams: Mapping[str, Stream], augment: str = "", **settings: str) -> Link:
+    """The link to these streams. One that is in the gallery gets an address that can be shared."""
+    settings["augment"] = augment or "none"
+    for name, example in EXAMPLES.items():
+        if len(streams) == 1 and example.stream is next(iter(streams.values())):
+            return Link("explore", {"source": "gallery", "example": name, **settings})
+    return Link("explore", settings, streams)

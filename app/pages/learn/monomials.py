@@ -3,14 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from sigcore.plots.style import ACCENT, MUTED, colour
-from sigcore.teaching.experiments import GRID, POINTS, fit_polynomials, hidden_curve
+from sigcore.exploring.examples import EXAMPLES
+from sigcore.plots.lessons import polynomials_figure
+from sigcore.teaching.polynomials import POINTS, fit_polynomials
 
-from ...components.curves import Curve, curves_view
+from ...components.chart import chart
 from ...readouts import metrics
 from ...settings import Settings
 from ...state import remember
-from .lesson import Figures, Lesson, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 
 SOLVERS = {"plain": "Plain", "svd": "SVD", "ridge": "Ridge", "lasso": "Lasso"}
 EXACT = len(POINTS) - 1
@@ -30,14 +31,13 @@ def show() -> None:
         st.toggle("Noise", **NOISY.bind())
     choice = (DEGREE.value, SOLVER.value, NOISY.value)
     fits = remember("polynomials", choice, lambda: fit_polynomials(*choice), public=True)
-    first, *others = (np.column_stack([GRID, curve]) for curve in fits.curves.T)
-    curves = [
-        Curve(np.column_stack([GRID, hidden_curve(GRID)]), MUTED, "hidden curve", "broad"),
-        *(Curve(points, ACCENT, style="faint") for points in others),
-        Curve(first, ACCENT, "fit"),
-        Curve(np.column_stack([POINTS, fits.readings[:, 0]]), colour(1), "readings", "dots"),
-    ]
-    curves_view(curves, ("x", "y"), "polynomials", bounds=[(0, 1), (-0.9, 1.1)], height=350)
+    chart(
+        polynomials_figure.spec(fits),
+        "polynomials",
+        height=340,
+        label="The fit and its readings",
+        toolbar=False,
+    )
     metrics(
         {
             "Worst miss at a reading": fits.miss_at_points,
@@ -46,7 +46,8 @@ def show() -> None:
             "Powers used": int(np.count_nonzero(fits.weights[:, 0])),
         }
     )
-    st.caption("Each faint line fits the same points measured again, with fresh noise.")
+    if NOISY.value:
+        st.caption("Each faint line fits the same points measured again, with fresh noise.")
 
 
 def figures() -> Figures:
@@ -54,11 +55,13 @@ def figures() -> Figures:
     return {
         "low": low.miss_anywhere,
         "exact": exact.miss_anywhere,
-        "weight": float(np.abs(exact.weights).max()),
         "ridge": fit_polynomials(EXACT, "ridge").miss_anywhere,
     }
 
 
-LESSON = Lesson(
-    SETTINGS, show, figures, lambda: in_explore("monomials", depth=str(min(DEGREE.value, 10)))
-)
+def links() -> list[Link]:
+    step = EXAMPLES["monomials"]
+    return [in_explore({step.title: step.stream}, depth=str(min(DEGREE.value, 10)))]
+
+
+LESSON = Lesson(SETTINGS, show, figures, links)

@@ -10,7 +10,7 @@ from sigcore.first_change import CHANNELS, RULE, corner_path, polynomial_count, 
 from ...components.playback import path_view, scene_of, stream_view
 from ...readouts import metrics, number
 from ...settings import Settings
-from .lesson import Figures, Lesson, Links, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import AREA
 
 LENGTHS = (6, 12, 36, 120, 360, 1_200, 3_600)
@@ -27,9 +27,11 @@ def show() -> None:
     rows, changes = ROWS.value, _changes()
     stream, swapped = samples(np.array([changes, changes[::-1]]), rows)
     path = corner_path(np.array(changes), rows)
-    with st.container(horizontal=True, wrap=False):
-        stream_view(sc.Stream(stream, channels=CHANNELS), "order-stream", height=320)
-        path_view(scene_of(play(path), AREA), "order-path", height=320)
+    left, right = st.columns(2)
+    with left:
+        stream_view(sc.Stream(stream, channels=CHANNELS), "order-stream", height=300)
+    with right:
+        path_view(scene_of(play(path), AREA), "order-path", height=300)
     area = sc.signature(path).area()
     metrics(
         {
@@ -55,11 +57,13 @@ def figures() -> Figures:
     return {"few": few, "many": many, "terms": len(RULE)}
 
 
-def links() -> Links:
-    hr, temp = map(str, _changes())
-    return in_explore("first-change") | {
-        "first-change": {"rows": str(ROWS.value), "hr": hr, "temp": temp}
-    }
+def links() -> list[Link]:
+    rows, (hr, temp) = ROWS.value, _changes()
+    stream = sc.Stream(samples(np.array([[hr, temp]]), rows)[0], channels=CHANNELS)
+    return [
+        in_explore({f"Lesson 2: hr rises at row {hr:,}, and temp at row {temp:,}": stream}),
+        Link("first-change", {"rows": str(rows), "hr": str(hr), "temp": str(temp)}),
+    ]
 
 
 LESSON = Lesson(SETTINGS, show, figures, links)

@@ -1,15 +1,11 @@
 """Pieces that several lessons use."""
 
-import numpy as np
 import streamlit as st
 
 from sigcore import Stream
-from sigcore.base.arrays import Floats
 from sigcore.exploring.comparing import compare
 from sigcore.exploring.term import Term
-from sigcore.plots.style import MUTED
 
-from ...components.curves import Curve, curves_view
 from ...components.sketchpad import Sketchpad
 
 AREA = Term((1, 2), log=True)
@@ -30,13 +26,3 @@ def verdict(names: str, first: Stream, second: Stream) -> None:
         st.info(f"{names} have **the same signature**, checked to depth {_COMPARED_DEPTH}.")
     else:
         st.success(f"{names} have **different signatures**, from level {level}.")
-
-
-def predictions_view(truth: Floats, predicted: Floats, target: str, shade: str) -> None:
-    """A dot for each stream. A perfect model puts them all on the diagonal."""
-    diagonal = np.repeat([[truth.min()], [truth.max()]], 2, axis=1)
-    curves = [
-        Curve(diagonal, MUTED, "perfect", "faint"),
-        Curve(np.column_stack([truth, predicted]), shade, style="dots"),
-    ]
-    curves_view(curves, (f"true {target}", "predicted"), f"predicted-{target}")

@@ -11,7 +11,7 @@ from ...components.playback import path_view, scene_of
 from ...components.sketchpad import Sketchpad
 from ...readouts import metrics, number
 from ...settings import Settings
-from .lesson import Figures, Lesson, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import AREA, drawing
 
 CHAINS = {"linear": "", "rectilinear": "rectilinear", "spline": "spline"}
@@ -27,9 +27,11 @@ def show() -> None:
     )
     stream = drawing(PAD)
     playback = play(sc.apply_chain(stream, CHAINS[JOIN.value]))
-    with st.container(horizontal=True, wrap=False):
-        PAD.show(height=330, hint="Drag a point")
-        path_view(scene_of(playback, AREA), "joined", height=330)
+    left, right = st.columns(2)
+    with left:
+        PAD.show(height=300, hint="Drag a point")
+    with right:
+        path_view(scene_of(playback, AREA), "joined", height=300)
     terms = playback.signature
     metrics({"Move in x": terms[1], "Move in y": terms[2], "Shaded area": terms.area()})
     one, two, most = (number(sc.stream_norm(stream, order)) for order in (1, 2, np.inf))
@@ -46,10 +48,8 @@ def figures() -> Figures:
     }
 
 
-LESSON = Lesson(
-    SETTINGS,
-    show,
-    figures,
-    lambda: in_explore("zigzag", augment=CHAINS[JOIN.value] or "none"),
-    (PAD,),
-)
+def links() -> list[Link]:
+    return [in_explore({"Lesson 4: your points": drawing(PAD)}, CHAINS[JOIN.value])]
+
+
+LESSON = Lesson(SETTINGS, show, figures, links, (PAD,))

@@ -1,7 +1,6 @@
 """Predict, and then reveal. A lecturer can reveal without choosing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -9,25 +8,18 @@ import streamlit as st
 from ... import state
 from ...readouts import number
 from ...settings import controlled
-from .lesson import Figures, Text
-
-
-@dataclass
-class _Attempt:
-    guess: str | None = None
-    revealed: bool = False
+from .lesson import REVEALED, Figures, Text
 
 
 def render(name: str, text: Text, figures: Callable[[], Figures]) -> bool:
     """Show the question, and say whether it has been revealed."""
-    attempt = _attempt(name)
+    guess = _guesses().get(name)
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**Predict.** {text.question}")
-        if attempt.revealed:
+        if REVEALED.value:
             shown = {blank: number(value, 3) for blank, value in figures().items()}
-            verdict = {None: "", text.answer: ":green[**Right.**] "}.get(
-                attempt.guess, ":orange[**Not quite.**] "
-            )
+            verdicts = {None: "", text.answer: ":green[**Right.**] "}
+            verdict = verdicts.get(guess, ":orange[**Not quite.**] ")
             st.markdown(f"{verdict}**{text.answer}.** {text.reveal.format_map(shown)}")
             return True
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -37,18 +29,16 @@ def render(name: str, text: Text, figures: Callable[[], Figures]) -> bool:
                 index=None,
                 label_visibility="collapsed",
                 width="stretch",
-                **controlled(f"guess-{name}", attempt.guess, partial(setattr, attempt, "guess")),
+                **controlled(f"guess-{name}", guess, partial(_guesses().__setitem__, name)),
             )
-            st.button(
-                "Reveal", type="primary", on_click=partial(setattr, attempt, "revealed", True)
-            )
+            st.button("Reveal", type="primary", on_click=REVEALED.set, args=(True,))
     return False
 
 
 def reset(name: str) -> None:
-    attempt = _attempt(name)
-    attempt.guess, attempt.revealed = None, False
+    _guesses().pop(name, None)
+    REVEALED.reset()
 
 
-def _attempt(name: str) -> _Attempt:
-    return state.kept(f"attempt-{name}", _Attempt)
+def _guesses() -> dict[str, str | None]:
+    return state.kept("guesses", dict)

@@ -1,22 +1,31 @@
 """The error falls with depth, but only on streams like the training streams."""
 
-import numpy as np
 import streamlit as st
 
 from sigcore import term_count
-from sigcore.plots.style import ACCENT, MUTED, colour
-from sigcore.teaching.experiments import DEPTHS, SCALES, Predictions, depth_study
+from sigcore.plots.lessons import predictions_figure
+from sigcore.plots.rivals import RIVAL_COLOURS, rivals_figure
+from sigcore.plots.style import axis
+from sigcore.teaching.experiments import (
+    DEPTHS,
+    MAXIMUM_TESTED,
+    MAXIMUM_TRAINED,
+    SCALES,
+    Predictions,
+    maximum_by_depth,
+)
 
 from ...background import remember_heavy
-from ...components.curves import Curve, curves_view
+from ...components.chart import chart
 from ...readouts import metrics
 from ...settings import Settings
-from .lesson import Figures, Lesson, Links
-from .parts import predictions_view
+from .lesson import Figures, Lesson, Link
 
 SETTINGS = Settings("learn-regression")
 DEPTH = SETTINGS.choice("depth", 2, DEPTHS)
 SCALE = SETTINGS.choice("scale", 1.0, SCALES)
+
+_HEIGHT = 330
 
 
 def show() -> None:
@@ -25,43 +34,40 @@ def show() -> None:
         st.select_slider(
             "Make the new walks wilder", SCALES, format_func="× {:g}".format, **SCALE.bind()
         )
-    study, depth, scale = _study(), DEPTH.value, SCALE.value
-    curves = []
-    for size in sorted({1.0, scale}):
-        errors = np.array([(n, study[n, size].error) for n in DEPTHS])
-        name, shade = ("usual", ACCENT) if size == 1 else ("wilder", colour(1))
-        curves += [Curve(errors, shade, name), Curve(errors, shade, style="dots")]
-    top = max(curve.points[:, 1].max() for curve in curves)
-    rule = Curve(np.array([(depth, 0), (depth, top)]), MUTED, style="broad")
-    with st.container(horizontal=True, wrap=False):
-        curves_view([rule, *curves], ("depth", "error"), "errors")
-        predictions_view(*study[depth, scale], "maximum", shade)
-    metrics(
-        {
-            "Terms": term_count(2, depth) + 1,
-            "Error on usual walks": study[depth, 1.0].error,
-            **({"Error on wilder walks": study[depth, scale].error} if scale > 1 else {}),
-        }
-    )
-    st.caption("Each dot on the right is a new walk. The error is the root mean square miss.")
+    results, depth, scale = _results(), DEPTH.value, SCALE.value
+    scales = {"usual": 1.0} | ({"wilder": scale} if scale > 1 else {})
+    errors = {name: [results[n, size].error for n in DEPTHS] for name, size in scales.items()}
+    left, right = st.columns(2)
+    with left:
+        up = axis("error", type="log", dtick=1) if scale > 1 else axis("error", rangemode="tozero")
+        figure = rivals_figure.spec(DEPTHS, errors, axis("depth"), up, depth)
+        chart(figure, "errors", height=_HEIGHT, label="The error against depth", toolbar=False)
+    with right:
+        figure = predictions_figure.spec(results[depth, scale], "maximum", RIVAL_COLOURS[scale > 1])
+        chart(
+            figure, "maxima", height=_HEIGHT, label="Predicted against true maximum", toolbar=False
+        )
+    shown = {f"Error on {name} walks": results[depth, size].error for name, size in scales.items()}
+    metrics({"Terms": term_count(2, depth) + 1, **shown})
+    st.caption(f"Trained on {MAXIMUM_TRAINED:,} walks. The error is the root mean square miss.")
 
 
-def _study() -> dict[tuple[int, float], Predictions]:
-    return remember_heavy("depth study", (), depth_study, public=True)
+def _results() -> dict[tuple[int, float], Predictions]:
+    return remember_heavy("maximum by depth", (), maximum_by_depth, public=True)
 
 
 def figures() -> Figures:
-    study = _study()
+    results = _results()
     return {
-        f"{kind}_{depth}": study[depth, scale].error
+        f"{kind}_{depth}": results[depth, scale].error
         for kind, scale in (("usual", 1.0), ("wild", 4.0))
         for depth in (2, 6)
     }
 
 
-def links() -> Links:
-    recipe = {"augment": "time", "depth": str(DEPTH.value), "windows": "1", "model": "ridge"}
-    return {"fit": {"data": "maximum", **recipe, "tab": "curves"}}
+def links() -> list[Link]:
+    walks = {"data": "maximum", "count": str(MAXIMUM_TRAINED), "test": str(MAXIMUM_TESTED)}
+    return [Link("fit", {**walks, "augment": "time", "depth": str(DEPTH.value)})]
 
 
 LESSON = Lesson(SETTINGS, show, figures, links)

@@ -6,17 +6,17 @@ import streamlit as st
 
 import sigcore as sc
 from sigcore.exploring.examples import EXAMPLES
-from sigcore.teaching.experiments import slow_down
+from sigcore.teaching.pace import slow_down
 
 from ...components.sketchpad import Sketchpad
 from ...readouts import table
 from ...settings import Settings
-from .lesson import Figures, Lesson, in_explore
+from .lesson import Figures, Lesson, Link, in_explore
 from .parts import drawing, verdict
 
 THREE = EXAMPLES["three"].stream
-FAST = Sketchpad("learn-fast", THREE, single_stroke=True)
-SLOW = Sketchpad("learn-slow", single_stroke=True)
+FIRST = Sketchpad("learn-fast", THREE, joins_within=0)
+SECOND = Sketchpad("learn-slow", joins_within=0)
 
 SETTINGS = Settings("learn-speed")
 SLOWER = SETTINGS.number("slower", 1, 1, 5)
@@ -25,25 +25,37 @@ TIMED = SETTINGS.switch("time", False)
 
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.slider("Replay it this many times slower", 1, 5, **SLOWER.bind())
+        st.slider("Replay the second this many times slower", 1, 5, **SLOWER.bind())
         st.toggle("Add time", **TIMED.bind())
-    # Until it is drawn on, the second pad replays the first.
-    replay = replace(SLOW, example=slow_down(drawing(FAST), SLOWER.value))
-    streams = {"fast": drawing(FAST), "slow": drawing(replay)}
-    with st.container(horizontal=True, wrap=False):
-        FAST.show(height=290, hint="Draw a 3 fast")
-        replay.show(height=290, hint="Or draw it slowly")
-    fast, slow = paths = [sc.add_time(s) if TIMED.value else s for s in streams.values()]
-    words = [(1,), (2,), (1, 2), (2, 1), *([(3,), (1, 3)] if TIMED.value else [])]
+    left, right = st.columns(2)
+    with left:
+        FIRST.show(height=270, hint="Draw a 3 fast")
+    with right:
+        _second_pad().show(height=270, hint="Or draw it slowly")
+    first, second = paths = [sc.apply_chain(stream, _chain()) for stream in _streams()]
+    words = [(1,), (2,), (1, 2), (2, 1), *([(1, 3)] if TIMED.value else [])]
     rows = {}
-    for name, path in zip(streams, paths, strict=True):
+    for name, path in zip(("first", "second"), paths, strict=True):
         terms = sc.signature(path)
         rows[f"{name}: {path.times[-1]:.1f} s, {len(path)} rows"] = [terms[word] for word in words]
-    table((f"S({','.join(fast.channels[n - 1] for n in word)})" for word in words), rows)
-    if SLOW.stream is None or TIMED.value:
-        verdict("The two", fast, slow)
+    table((f"S({','.join(first.channels[n - 1] for n in word)})" for word in words), rows)
+    if SECOND.stream is None or TIMED.value:
+        verdict("The two", first, second)
     else:
         st.info("Any difference comes from the shapes that you drew, and none from their speed.")
+
+
+def _second_pad() -> Sketchpad:
+    """Until it is drawn on, it copies the first."""
+    return replace(SECOND, example=drawing(FIRST))
+
+
+def _streams() -> tuple[sc.Stream, sc.Stream]:
+    return drawing(FIRST), slow_down(drawing(_second_pad()), SLOWER.value)
+
+
+def _chain() -> str:
+    return "time" if TIMED.value else ""
 
 
 def figures() -> Figures:
@@ -56,12 +68,10 @@ def figures() -> Figures:
     }
 
 
-LESSON = Lesson(
-    SETTINGS,
-    show,
-    figures,
-    lambda: in_explore(
-        "three", augment="time" if TIMED.value else "none", tab="compare", change="re-time"
-    ),
-    (FAST, SLOW),
-)
+def links() -> list[Link]:
+    first, second = _streams()
+    streams = {"Lesson 6: the second drawing": second, "the first drawing": first}
+    return [in_explore(streams, _chain(), tab="compare")]
+
+
+LESSON = Lesson(SETTINGS, show, figures, links, (FIRST, SECOND))
