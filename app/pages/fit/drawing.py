@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sigcore import InputError, Stream
 from sigcore.output.export import to_csv
@@ -28,15 +29,17 @@ _SAVED = "drawn data set"
 _ROW_HEIGHT, _ROWS_HEIGHT = 90, 300
 
 
-def render() -> None:
+def render(row: DeltaGenerator) -> None:
+    """`row` is the line of the page's data picker, which the classes share."""
     saved(_SAVED).keep()
     drawings = _drawings()
     model = state.remember("shape model", drawings, partial(learn_shapes, drawings))
     drawn = PAD.stream if PAD.stream and has_shape(PAD.stream) else None
     wanted = drawings.wanted(FEWEST_TO_READ)
     reading = model.read(drawn) if model and drawn and not wanted else None
-    with st.container(key="teach-drawing"):
+    with row:
         _edit_classes(drawings)
+    with st.container(key="teach-drawing"):
         pad, results = st.columns([9, 11], gap="medium")
         with pad:
             PAD.show(height=340, scene=_scene(reading) if reading else None, hint="Draw a shape")
@@ -51,20 +54,19 @@ def render() -> None:
 
 def _edit_classes(drawings: Drawings) -> None:
     names = list(drawings.classes)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.multiselect(
-            "Classes",
-            names,
-            max_selections=MOST_CLASSES,
-            accept_new_options=True,
-            placeholder="Type the name of a class, and press Enter",
-            label_visibility="collapsed",
-            **controlled("drawing-classes", names, _name_classes),
-        )
-        st.button("Start afresh", on_click=_start_afresh, disabled=not names)
-        st.button("Undo edit", on_click=_undo, disabled=not _earlier())
-        if any(drawings.counts.values()):
-            download("Save", "drawings.csv", lambda: to_csv(drawings.to_frame()), "text/csv")
+    st.multiselect(
+        "Classes",
+        names,
+        max_selections=MOST_CLASSES,
+        accept_new_options=True,
+        placeholder="Type the name of a class, and press Enter",
+        label_visibility="collapsed",
+        **controlled("drawing-classes", names, _name_classes),
+    )
+    st.button("Start afresh", on_click=_start_afresh, disabled=not names)
+    st.button("Undo edit", on_click=_undo, disabled=not _earlier())
+    if any(drawings.counts.values()):
+        download("Save", "drawings.csv", lambda: to_csv(drawings.to_frame()), "text/csv")
 
 
 def _offer_to_add(drawings: Drawings, drawn: Stream | None) -> None:
