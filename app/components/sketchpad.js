@@ -12,7 +12,6 @@ const SHEET = [
   [10, 7],
 ];
 const GRAB_PIXELS = 14;
-const DOUBLE_CLICK_MS = 400;
 // On a hidden pad, the ink lasts just long enough to steer by.
 const TRAIL_SECONDS = 0.3;
 const OVERDUE = "Waiting for the server. The numbers are those of an earlier drawing.";
@@ -30,7 +29,9 @@ export default function (root, report) {
   root.insertAdjacentHTML("beforeend", "<nav><button>Undo</button><button>Clear</button></nav><p></p>");
   const [undo, clear] = root.querySelectorAll("button");
 
-  let props, history, drag, sheet, before, added, cursor;
+  let props, history, drag, sheet, before, cursor;
+  // How many presses in a row have been on a vertex.
+  let held = 0;
   // The strokes are null until the first one replaces the example.
   const strokes = savedValue(report, (overdue) => {
     if (overdue === "overdue" in root.dataset) return;
@@ -118,7 +119,7 @@ export default function (root, report) {
       if (fresh) props.scene = null;
       drag = GESTURES[props.mode](fresh ? [] : shown(), point, nearby);
       before = strokes.value;
-      if (nearby < 0) added = event.timeStamp;
+      held = nearby < 0 ? 0 : held + 1;
       // A press on a vertex only takes hold of it.
       if (props.mode !== "points" || nearby < 0) edit(drag(point));
     },
@@ -163,7 +164,7 @@ export default function (root, report) {
     if (props.mode !== "points" || vertexNear(under(event)) < 0) return;
     event.preventDefault();
     // A double click on an empty spot has only just put this vertex there.
-    if (event.type !== "dblclick" || event.timeStamp - added >= DOUBLE_CLICK_MS) pen.remove(under(event));
+    if (event.type !== "dblclick" || held >= 2) pen.remove(under(event));
   };
   undo.onclick = () => change(history.pop());
   clear.onclick = () => edit([]);
