@@ -18,7 +18,7 @@ from ...settings import Setting, Settings
 
 MAX_DEPTH = 8
 
-TITLES = {"upload": "Your own file"} | {
+TITLES = {"upload": "Your own file", "draw": "Draw your own"} | {
     key: entry.title for table in (GALLERY, GENERATORS) for key, entry in table.items()
 }
 _OPENING = {"digits": Recipe(depth=4, windows=2)} | {

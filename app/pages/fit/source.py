@@ -18,6 +18,7 @@ from ...controls.upload_state import current_upload
 from ...settings import controlled
 from ...state import remember
 from ...text import code, plain
+from . import drawing
 from .settings import AUTO, CUTOFF, DATA, KIND, TAB, TITLES, start_afresh
 
 
@@ -41,6 +42,9 @@ def choose_data() -> Source | None:
         width=200,
         **DATA.bind(then=start_afresh),
     )
+    if DATA.value == "draw":
+        drawing.render(row)
+        return None
     source = _upload(row) if DATA.value == "upload" else _example(DATA.value)
     if source is None:
         return None
