@@ -2,64 +2,72 @@
 
 import argparse
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import orjson
 import pandas as pd
 
-from sigcore.base.progress import silent
 from sigcore.evaluation import Evaluation, evaluate
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.study import KINDS
 from sigcore.models import MODELS
-from sigcore.output.export import to_csv
 
 from .files import add_file_arguments, read_files, read_new_file, report
+from .output import print_json, print_predictions, showing_progress
 
 _TERMS = 5
+_MOST_ROWS = 12
+_RECIPE = ("augment", "depth", "windows", "model", "penalty")
+_STUDY = ("kind", "cutoff", "every", "threshold", "seed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file_arguments(parser)
-    parser.add_argument("--predict", type=Path, metavar="FILE", help="print its predictions as CSV")
-    parser.add_argument("--json", action="store_true", help="print everything as one JSON object")
-    parser.add_argument("--kind", choices=KINDS, help="what the target is (default: inferred)")
-    parser.add_argument("--cutoff", type=float, metavar="TIME", help="use each stream's first TIME")
-    parser.add_argument("--shuffle", action="store_true", help="also score shuffled targets")
-    parser.add_argument("--seed", type=int, default=0, help="deals the folds (default: 0)")
+    study = parser.add_argument_group("study", "A TIME is like 6h, or a number in the file's unit.")
+    study.add_argument("--kind", choices=KINDS, help="what the target is (default: inferred)")
+    for name, meaning in (
+        ("cutoff", "use each stream's first TIME"),
+        ("every", "predict this often"),
+    ):
+        study.add_argument(f"--{name}", type=number_or_text, metavar="TIME", help=meaning)
+    study.add_argument(
+        "--threshold", type=float, metavar="P", help="predict the rarest class from probability P"
+    )
+    study.add_argument("--shuffle", action="store_true", help="also score shuffled targets")
+    study.add_argument("--seed", type=int, default=0, help="deals the folds (default: 0)")
     recipe = parser.add_argument_group("recipe", "Each is chosen automatically unless it is given.")
     recipe.add_argument("--augment", default="auto", metavar="CHAIN", help="such as time,basepoint")
     recipe.add_argument("--depth", type=whole_or_auto, default="auto")
     recipe.add_argument("--windows", type=whole_or_auto, default="auto", help="dyadic levels")
     recipe.add_argument("--model", choices=["auto", *MODELS], default="auto")
     recipe.add_argument("--penalty", type=number_or_auto, default="auto")
+    output = parser.add_argument_group("output")
+    output.add_argument("--predict", type=Path, metavar="FILE", help="print its predictions as CSV")
+    output.add_argument("--json", action="store_true", help="print everything as one JSON object")
 
 
 def run(args: argparse.Namespace) -> None:
-    data = read_files(args)
-    # Read before the fit, so that a bad file is refused at once.
-    new = read_new_file(args.predict, data) if args.predict else None
-    names = ("augment", "depth", "windows", "model", "penalty", "kind", "cutoff", "seed")
-    progress = _show_progress if sys.stderr.isatty() else silent
-    try:
-        result = evaluate(data, **{name: getattr(args, name) for name in names}, progress=progress)
+    with showing_progress() as progress:
+        progress(0, "Reading")
+        data = read_files(args)
+        # Read before the fit, so that a bad file is refused at once.
+        new = read_new_file(args.predict, data) if args.predict else None
+        options = {name: getattr(args, name) for name in (*_RECIPE, *_STUDY)}
+        result = evaluate(data, **options, progress=progress)
         terms = result.terms(_TERMS)
         shuffled = result.shuffled(progress) if args.shuffle else None
-        predictions = None if new is None else result.predict(new)
-    finally:
-        progress(1, "")
+        predictions = None if new is None else result.predict(new, progress)
+        forecast = result.forecast() if result.study.design == "forecast" else None
     report(data)
-    for note in result.study.notes:
-        print(note, file=sys.stderr)
     if args.json:
-        everything = _as_json(result, terms, shuffled, predictions)
-        sys.stdout.buffer.write(orjson.dumps(everything, option=orjson.OPT_INDENT_2) + b"\n")
-    elif predictions is None:
-        print(_as_text(result, terms, shuffled))
-    else:
-        print(_as_text(result, terms, shuffled), file=sys.stderr)
-        sys.stdout.buffer.write(to_csv(predictions))
+        extras = {"terms": terms, "forecast": forecast, "predictions": predictions}
+        print_json(_as_json(result, shuffled) | extras)
+        return
+    text = _as_text(result, terms, shuffled, forecast)
+    print(text, file=sys.stdout if predictions is None else sys.stderr)
+    if predictions is not None:
+        print_predictions(predictions)
 
 
 def whole_or_auto(text: str) -> int | str:
@@ -70,33 +78,49 @@ def number_or_auto(text: str) -> float | str:
     return text if text == "auto" else float(text)
 
 
-def _show_progress(share: float, activity: str) -> None:
-    line = f"{share:4.0%} {activity}"[:79] if activity else ""
-    print(f"{line:79}", end="\r", file=sys.stderr, flush=True)
+def number_or_text(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
 
 
-def _as_text(result: Evaluation, terms: pd.DataFrame, shuffled: Score | None) -> str:
-    lines = [repr(result), *([f"Shuffled targets: {shuffled}"] if shuffled else []), ""]
-    lines.append(f"Terms that matter{'' if result.fit.is_linear else ' to a ridge stand-in'}:")
+def _as_text(
+    result: Evaluation, terms: pd.DataFrame, shuffled: Score | None, forecast: pd.DataFrame | None
+) -> str:
+    parts = [repr(result) + (f"\nShuffled targets: {shuffled}" if shuffled else "")]
+    if result.study.design == "moments":
+        table = result.over_time().pivot(index="time", columns="model", values="value")
+        table = table[["signatures", *list(result.baselines)[1:]]].rename_axis(columns=None)
+        table.index = table.index.map(result.study.timing.describe)
+        parts.append(f"{result.score.direction} as time passes:\n{_table(table.reset_index())}")
+    if forecast is not None:
+        parts.append(f"Forecast:\n{_table(forecast.drop(columns='novelty'))}")
+    lines = [f"Terms that matter{'' if result.fit.is_linear else ' to a ridge stand-in'}:"]
     lines += [
         f"  {row['term']}: {row['meaning']} -> {row['points to']} "
         f"(effect {shown(row['effect'])}, in {row['stability']:.0%} of folds)"
         for row in terms.to_dict("records")
     ]
-    return "\n".join(lines)
+    return "\n\n".join([*parts, "\n".join(lines)])
 
 
-def _as_json(
-    result: Evaluation,
-    terms: pd.DataFrame,
-    shuffled: Score | None,
-    predictions: pd.DataFrame | None,
-) -> dict[str, Any]:
+def _table(table: pd.DataFrame) -> str:
+    text = table.to_string(index=False, float_format=shown, max_rows=_MOST_ROWS)
+    return "\n".join(f"  {line}" for line in text.splitlines())
+
+
+def _as_json(result: Evaluation, shuffled: Score | None) -> dict[str, Any]:
     def numbers(score: Score) -> dict[str, Any]:
         return {"metric": score.metric, "value": score.value, "interval": [score.low, score.high]}
 
-    study = result.study
+    study, detection = result.study, None
+    if study.classes:
+        found = result.detection
+        names = ("positive", "threshold", "recall", "precision")
+        detection = {name: getattr(found, name) for name in names}
     return {
+        "question": study.question,
         "target": study.target_name,
         "kind": study.kind,
         "split": study.split.description,
@@ -108,7 +132,11 @@ def _as_json(
         "shuffled": numbers(shuffled) if shuffled else None,
         "answer": result.verdict.answer,
         "verdict": result.verdict.sentence,
+        "summary": study.summary,
+        "warnings": result.warnings,
         "recipe": result.recipe.parameters,
-        "terms": terms.to_dict("records"),
-        "predictions": None if predictions is None else predictions.to_dict("records"),
+        "brier": numbers(result.brier) if study.classes else None,
+        "detection": detection,
+        "over_time": result.over_time() if study.design == "moments" else None,
+        "coverage": asdict(result.coverage) if result.coverage else None,
     }

@@ -1,5 +1,7 @@
 """Do signatures predict the target, and why? The Fit page and `sigcore fit` both ask here."""
 
-from .result import Evaluation, evaluate
+from .evaluating import evaluate
+from .predictor import Predictor
+from .result import Evaluation
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = ["Evaluation", "Predictor", "evaluate"]

@@ -1,85 +1,142 @@
-"""What an analyst would try without signatures, on the same folds."""
+"""What an analyst would try without signatures, on the same folds and with the same covariates."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, Indices
-from ..base.progress import Progress, silent
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent, stretch
 from ..features import Batches
-from ..models import fit_head
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
+from .forecasts import LAST_VALUE
 from .scores import Score, score
+from .stopgap import CovariateCoding, matrix_outputs
 from .study import Study
+
+_MEAN, _MAJORITY, _DRIFT = "the mean", "the majority class", "the last value with drift"
+_TIME, _COVARIATES = "the time so far", "the covariates alone"
+# These look for nothing in the streams. Whatever does not beat them all has predicted nothing.
+BLIND_GUESSES = frozenset({_MEAN, _MAJORITY, LAST_VALUE, _DRIFT, _TIME, _COVARIATES})
 
 _MOST_RAW_VALUES = 400
 _MOST_SAMPLES = 64
 _CHUNK_ROWS = 100_000
 
 
-def baseline_scores(study: Study, curved: bool, progress: Progress = silent) -> dict[str, Score]:
+def baseline_scores(
+    study: Study, rivals: Sequence[Any], progress: Progress = silent
+) -> dict[str, Score]:
     """The held-out score of each baseline, starting with the blind guess.
 
-    A model that is not linear must not win for that alone. So with `curved`, each baseline may
-    use a Gaussian kernel in place of ridge, if its training streams favour one.
+    Each is fitted by whichever of the models in `rivals` its training cases favour.
     """
-    models = ("ridge", "gaussian-kernel") if curved else ("ridge",)
-    folds = study.split.folds
-    guess = "the majority class" if study.classes else "the mean"
-    outputs = {guess: np.concatenate([_guess(study, *fold) for fold in folds])}
-    matrices = _features(study.streams)
+    # STOPGAP begins
+    rivals = ("ridge", "gaussian-kernel")[: 1 + rivals] if isinstance(rivals, int) else rivals
+    # STOPGAP ends
+    outputs, known = _guesses(study), np.empty((len(study.ids), 0))
+    matrices = _features(study.streams, stretch(progress, 0, 0.2))
+    if study.covariates is not None:
+        known = CovariateCoding.learn(study.covariates.iloc[study.split.training])(study.covariates)
+        matrices = {_COVARIATES if study.covariate_names else _TIME: known[:, :0]} | matrices
     for n, (name, matrix) in enumerate(matrices.items()):
-        progress(n / len(matrices), f"Fitting a baseline: {name}")
-        outputs[name] = np.concatenate([_learn(study, matrix, models, *fold) for fold in folds])
+        share = 0.8 / len(matrices)
+        report = stretch(progress, 0.2 + n * share, share, f"Baseline on {name}")
+        outputs[name] = _learn(study, np.hstack([matrix, known]), rivals, known.shape[1], report)
     return {name: score(study, answers) for name, answers in outputs.items()}
 
 
-def _guess(study: Study, train: Indices, test: Indices) -> Floats:
+def length_warning(study: Study) -> str | None:
+    """A caution, if how long a stream is predicts its target."""
+    if study.times is not None:
+        return None
+    sizes = np.column_stack([study.streams.lengths, np.empty(len(study.ids))])
+    for places, batch in study.streams.thinned(2).chunks(_CHUNK_ROWS):
+        sizes[places, 1] = batch.times[:, -1] - batch.times[:, 0]
+    if not np.ptp(sizes, axis=0).any():
+        return None
+    outputs = _learn(study, sizes, ("ridge",), 0, silent)
+    found = score(study, outputs, "AUC" if study.classes else "R²")
+    if study.classes:
+        predicts = found.low > 0.5 and found.value >= 0.6
+    else:
+        predicts = found.beats(score(study, _guesses(study)[_MEAN])) and found.value >= 0.05
+    advice = (
+        "If the outcome decides when a stream ends, use a cut-off."
+        if study.design == "whole"
+        else "Check that the outcome does not decide how many rows come before the cut-off."
+    )
+    warning = (
+        f'The length of a stream alone predicts "{study.target_name}" ({found.brief}), so it may '
+        f"give the answer away. {advice}"
+    )
+    return warning if predicts else None
+
+
+def _guesses(study: Study) -> dict[str, Floats]:
+    """The answers that need no fit."""
+    folds, rows, targets = study.split.folds, study.split.held_out, study.targets
+
+    def mean(values: Floats) -> Floats:
+        return np.concatenate([np.full(len(test), values[train].mean()) for train, test in folds])
+
     if not study.classes:
-        return np.full(len(test), study.targets[train].mean())
-    return np.eye(len(study.classes))[
-        np.full(len(test), np.bincount(study.targets[train]).argmax())
-    ]
+        guesses = {name: values[rows] for name, values in study.naive.items()}
+        if study.offsets is not None:
+            guesses[_DRIFT] = study.offsets[rows] + mean(study.learned)
+        return guesses | {_MEAN: mean(targets)}
+    # Holding out some of a class makes it rarer in training, so each fold's own majority would do
+    # worse than chance, and be too easy to beat.
+    seen = rows if len(folds) > 1 else folds[0][0]
+    guesses = {name: then[rows] for name, then in study.naive.items()}
+    guesses[_MAJORITY] = np.full(len(rows), np.bincount(targets[seen]).argmax())
+    return {name: (c[:, None] == range(len(study.classes))) * 1.0 for name, c in guesses.items()}
 
 
 def _learn(
-    study: Study, matrix: Floats, models: tuple[str, ...], train: Indices, test: Indices
+    study: Study, matrix: Floats, models: Sequence[Any], covariates: int, progress: Progress
 ) -> Floats:
-    # A channel that was never measured takes the training mean, as it does for signatures.
-    missing = np.isnan(matrix)
-    means = np.nansum(matrix[train], axis=0) / np.maximum((~missing[train]).sum(axis=0), 1)
-    matrix, classes = np.where(missing, means, matrix), len(study.classes)
-    if matrix.shape[1] == 1:  # A line through nearly equal lengths would run wild beyond them.
-        matrix = matrix.clip(matrix[train].min(), matrix[train].max())
-    heads = (
-        fit_head(
-            matrix[train], study.targets[train], model, classes=classes, **study.related(train)
-        )
-        for model in models
+    outputs = matrix_outputs(
+        matrix,
+        study.learned,
+        study.split.folds,
+        models=tuple(models) if np.ptp(matrix, axis=0).any() else ("ridge",),
+        classes=len(study.classes),
+        cases=study.cases,
+        covariates=covariates,
+        progress=progress,
     )
-    return min(heads, key=lambda head: head.errors.min()).predict(matrix[test])
+    return study.restored(np.concatenate(outputs))
 
 
-def _features(streams: Batches) -> dict[str, Floats]:
-    longest, width = max(len(batch) for _, batch in streams.groups), len(streams.channels)
-    samples = max(min(longest, _MOST_SAMPLES, _MOST_RAW_VALUES // width), 2)
-    lengths, summaries = np.empty(len(streams)), np.empty((len(streams), 6, width))
-    raw = np.empty((len(streams), samples, width))
+def _features(streams: Batches, progress: Progress) -> dict[str, Floats]:
+    count, width, done = len(streams), len(streams.channels), 0
+    samples = max(min(streams.lengths.max(), _MOST_SAMPLES, _MOST_RAW_VALUES // width), 2)
+    summaries, raw = np.empty((count, 6, width)), np.empty((count, samples, width))
     for places, batch in streams.chunks(_CHUNK_ROWS):
-        values = np.where(batch.measured.any(axis=1, keepdims=True), batch.values, np.nan)
-        lengths[places], summaries[places] = len(batch), _summary(values)
+        progress(done / count, "Summarising the streams")
+        values, done = batch.values, done + len(places)
+        if streams.has_gaps:
+            values = np.where(batch.measured.any(axis=1, keepdims=True), values, np.nan)
+        summaries[places] = _summary(values)
         raw[places] = points_at(values, _evenly_in_time(batch, samples))
     return {
-        "the number of rows": lengths[:, None],
-        "summary statistics": summaries.reshape(len(streams), -1),
-        "raw resampled values": raw.reshape(len(streams), -1),
+        "the number of rows": streams.lengths[:, None].astype(np.float64),
+        "summary statistics": summaries.reshape(count, -1),
+        "raw resampled values": raw.reshape(count, -1),
     }
 
 
 def _summary(values: Floats) -> Floats:
-    statistics = [measure(values, axis=1) for measure in (np.min, np.max, np.mean, np.std)]
+    # NumPy reduces the last axis several times sooner than a short inner one lets it.
+    rows = np.ascontiguousarray(values.swapaxes(1, 2))
+    statistics = [measure(rows, axis=2) for measure in (np.min, np.max, np.mean, np.std)]
     return np.stack([values[:, 0], values[:, -1], *statistics], axis=1)
 
 
 def _evenly_in_time(batch: Stream, samples: int) -> Floats:
-    moments = np.linspace(batch.times[:, 0], batch.times[:, -1], samples, axis=1)
-    return row_position(batch.times, moments)
+    clocks = batch.times - batch.times[:, :1]
+    clocks = clocks[:1] if (clocks == clocks[0]).all() else clocks
+    positions = row_position(clocks, np.linspace(0, clocks[:, -1], samples, axis=1))
+    return np.broadcast_to(positions, (len(batch.times), samples))

@@ -1,105 +1,118 @@
 """Fitting the estimators fold by fold, so that every choice they make sees training data only."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from ..base.progress import Progress, silent, stretch
-from ..features import Streams
-from ..models import SignatureClassifier, SignatureRegressor
+from ..base.progress import Progress, silent
+from ..models import MODELS, SignatureClassifier, SignatureRegressor
+from ..models.folds import Folds
+from .stopgap import fit_folds
 from .study import Study
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
 # The estimators' parameters. Any that is left out is "auto".
 Parameters: TypeAlias = Mapping[str, Any]
 
+_NOBODY: Indices = np.empty(0, np.intp)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     parameters: Parameters
     model: Estimator
-    """Fitted to all the training streams."""
+    """Fitted to all the training cases."""
     fold_models: list[Estimator]
     """The model of each fold, kept only if it is linear and so can be explained."""
     outputs: Floats
-    """For each held-out stream, the quantity or the probability of each class."""
+    """For each held-out case, the quantity or the probability of each class."""
     path: Floats | None
     """The same at each penalty, if nothing else was left to choose."""
 
     @property
-    def wishes(self) -> Parameters:  # old name
-        return self.parameters
+    def is_linear(self) -> bool:
+        return _is_linear(self.parameters)
 
     @property
-    def is_linear(self) -> bool:
-        return bool(self.fold_models)
+    def rivals(self) -> tuple[Any, ...]:
+        return rival_models(self.parameters)
 
 
-def fit_study(study: Study, parameters: Parameters, progress: Progress = silent) -> Fit:
-    """Predict each held-out stream, and fit a final model."""
-    folds = study.split.folds
-    fixed = all(
-        parameters.get(name, "auto") != "auto" for name in ("augment", "depth", "windows", "model")
-    )
-    stages = len(folds) + (len(folds) > 1)
-    models, outputs, paths = [], [], []
-    for n, (train, test) in enumerate(folds):
-        name = f"Fold {n + 1} of {len(folds)}" if stages > 1 else ""
-        report = stretch(progress, n / stages, 1 / stages, name)
-        model, held_out = train_model(study, train, parameters, report), study.streams.take(test)
-        if fixed:
-            path = model.head_.predict_path(model.featuriser_(held_out))
-            paths.append(_for_every_class(study, model, path))
-            outputs.append(paths[-1][model.head_.best])
-            models += [model] if model.head_.model.is_linear else []
-        else:
-            outputs.append(outputs_of(study, model, held_out))
-    if len(folds) > 1:
-        report = stretch(progress, len(folds) / stages, 1 / stages, "Final model")
-        model = train_model(study, study.split.training, parameters, report)
-    whole_path = np.concatenate(paths, axis=1) if paths else None
-    return Fit(dict(parameters), model, models, np.concatenate(outputs), whole_path)
+def rival_models(parameters: Parameters) -> tuple[Any, ...]:
+    """The models that the baselines get. Signatures must not win by a better model alone."""
+    if not isinstance(model := parameters.get("model", "auto"), str):
+        return (model,)
+    return ("ridge",) if _is_linear(parameters) else ("ridge", "gaussian-kernel")
+
+
+def fit_study(
+    study: Study,
+    parameters: Parameters,
+    progress: Progress = silent,
+    preview: Callable[[Fit], None] | None = None,
+) -> Fit:
+    """Predict each held-out case, and fit a final model.
+
+    While a search goes on, `preview` is given the best fit so far, which is held out as honestly.
+    """
+    folds, training = study.split.folds, study.split.training
+    final = [] if np.array_equal(folds[-1][0], training) else [(training, _NOBODY)]
+
+    def gathered(fits: list[Any]) -> Fit:
+        scored, path = fits[: len(folds)], None
+        if _is_fixed(parameters) and scored[0].path is not None:
+            path = study.restored(np.concatenate([fit.path for fit in scored], axis=1))
+        outputs = study.restored(np.concatenate([fit.outputs for fit in scored]))
+        models = [fit.model for fit in scored] if _is_linear(parameters) else []
+        return Fit(dict(parameters), fits[-1].model, models, outputs, path)
+
+    show = None if preview is None else lambda fits: preview(gathered(fits))
+    estimator = _estimator(study, parameters)  # KEEP_PATH
+    return gathered(_fit(study, estimator, [*folds, *final], progress, show))
 
 
 def held_out_outputs(study: Study, parameters: Parameters, progress: Progress = silent) -> Floats:
     """`fit_study(...).outputs`, without the work that only the rest needs."""
-    outputs, folds = [], study.split.folds
-    for n, (train, test) in enumerate(folds):
-        model = train_model(
-            study, train, parameters, stretch(progress, n / len(folds), 1 / len(folds))
-        )
-        outputs.append(outputs_of(study, model, study.streams.take(test)))
-    return np.concatenate(outputs)
+    fits = _fit(study, _estimator(study, parameters), study.split.folds, progress)
+    return study.restored(np.concatenate([fit.outputs for fit in fits]))
 
 
-def train_model(
-    study: Study, rows: Indices, parameters: Parameters, progress: Progress
-) -> Estimator:
-    model: Estimator = (SignatureClassifier if study.classes else SignatureRegressor)(**parameters)
-    streams = study.streams.take(rows)
-    return model.fit(streams, study.targets[rows], **study.related(rows), progress=progress)
+def _fit(
+    study: Study, estimator: Estimator, folds: Folds, progress: Progress, preview: Any = None
+) -> list[Any]:
+    return fit_folds(
+        estimator,
+        study.streams,
+        study.learned,
+        folds,
+        cases=study.cases,
+        covariates=study.covariates,
+        progress=progress,
+        preview=preview,
+    )
 
 
-def outputs_of(study: Study, model: Estimator, streams: Streams, at: int | None = None) -> Floats:
-    """A model's answers, at its own penalty or at the one in place `at` of its path."""
-    if at is not None:
-        outputs = model.head_.predict(model.featuriser_(streams), at)
-    else:
-        outputs = model.predict_proba(streams) if study.classes else model.predict(streams)
-    return _for_every_class(study, model, outputs)
+def _estimator(study: Study, parameters: Parameters) -> Estimator:
+    return (SignatureClassifier if study.classes else SignatureRegressor)(**parameters)
 
 
-def _for_every_class(study: Study, model: Estimator, outputs: Floats) -> Floats:
-    """A class that the model never saw has no chance."""
-    if not study.classes:
-        return outputs
-    chances = np.zeros((*outputs.shape[:-1], len(study.classes)))
-    chances[..., model.classes_] = outputs
-    return chances
+def _is_fixed(parameters: Parameters) -> bool:
+    names = ("augment", "depth", "windows", "model")
+    return all(parameters.get(name, "auto") != "auto" for name in names)
 
 
-Wishes: TypeAlias = Parameters
-fit_task = fit_study  # old names
+def _is_linear(parameters: Parameters) -> bool:
+    model = parameters.get("model")
+    is_named = isinstance(model, str) and model in MODELS
+    return _is_fixed(parameters) and is_named and MODELS[str(model)].is_linear
+
+
+# STOPGAP begins
+def outputs_of(study: Study, model: Estimator, streams: Any, at: int | None = None) -> Floats:
+    return model._average(streams)
+
+
+# STOPGAP ends

@@ -2,27 +2,34 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from html import escape
+from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..augment.chain import Chain
-from ..base.arrays import Floats
+from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
-from ..base.progress import Progress, silent, stretch
-from ..features import Streams, as_batches, feature_layout, feature_matrix
+from ..base.progress import Progress, silent
+from ..features import Streams, feature_layout, feature_matrix
 from ..limits import deepest
 from ..models import Recipe
 from ..output.tables import feature_table
-from ..streams.dataset import Dataset
-from .baselines import baseline_scores
+from ..reading.notes import quoted
+from .baselines import length_warning
+from .coverage import Coverage, checked_bounds, error_bounds
 from .curves import shuffled_score
+from .decisions import Detection, calibration_table, decide, precision_recall_table
 from .explaining import important_terms
-from .fitting import Fit, Parameters, fit_study, outputs_of
-from .scores import Score, score
+from .fitting import Fit, Parameters, fit_study
+from .forecasts import LAST_VALUE
+from .novelty import Novelty
+from .predictor import Predictor, answer_table, as_written
+from .scores import BRIER, Score, score, scores_over_time, shown
 from .space import Space, signature_space
-from .study import Study, TargetKind, cut_off, prepare
+from .study import Study
 from .verdict import Verdict, judge
 
 _MOST_STAND_IN_TERMS = 1_000
@@ -30,24 +37,28 @@ _MOST_STAND_IN_TERMS = 1_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
+    """What `evaluate` returns. Print it for the verdict, and see docs/fitting.md for the rest."""
+
     study: Study
     fit: Fit
     baselines: dict[str, Score]
     at: int | None = None
     """A place on the path of penalties, in place of the one that each fold chose."""
-
-    @property
-    def task(self) -> Study:  # old name
-        return self.study
+    threshold: float | None = None
+    """The probability from which the positive class is predicted, in place of the likeliest."""
+    positive: str | None = None
+    """The class to be found, in place of the rarest."""
 
     @property
     def outputs(self) -> Floats:
-        return (
-            self.fit.outputs if self.at is None or self.fit.path is None else self.fit.path[self.at]
-        )
+        """For each held-out case, the quantity or the probability of each class."""
+        if self.at is None or self.fit.path is None:
+            return self.fit.outputs
+        return np.asarray(self.fit.path[self.at])
 
     @cached_property
     def score(self) -> Score:
+        """The held-out score, with its 95% interval."""
         return score(self.study, self.outputs)
 
     @cached_property
@@ -57,7 +68,26 @@ class Evaluation:
 
     @cached_property
     def verdict(self) -> Verdict:
+        """Its `answer` is "yes", "unclear" or "no", and its `sentence` says why."""
         return judge(self.score, self.baselines, self.study.target_name)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Reasons to read the verdict with care. They quote no id or cell."""
+        study, found = self.study, list(getattr(self.fit.model, "notes_", ()))
+        is_unseen = study.naive and study.target_name not in study.streams.channels
+        if is_unseen and self.baselines[LAST_VALUE].beats(self.score):
+            found.append(
+                f'The model cannot see the last value of "{study.target_name}". '
+                "To let it, name that among the channels."
+            )
+        return [*filter(None, [length_warning(study)]), *found]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments of `evaluate` that repeat this, with any defaults left out."""
+        given = {**self.fit.parameters, **self.study.options, "threshold": self.threshold}
+        return {name: value for name, value in given.items() if value not in (None, "auto")}
 
     @property
     def place(self) -> int:
@@ -68,7 +98,7 @@ class Evaluation:
     def recipe(self) -> Recipe:
         """The final model's recipe, or the best of those that it averages."""
         recipe, penalties = self.fit.model.recipe_, self.fit.model.head_.penalties
-        return replace(recipe, penalty=float(penalties[self.place]))
+        return recipe if self.at is None else replace(recipe, penalty=float(penalties[self.at]))
 
     def at_penalty(self, penalty: float) -> "Evaluation":
         """The same fit at the nearest penalty on its path. Nothing is fitted again."""
@@ -77,41 +107,106 @@ class Evaluation:
         ratios = self.fit.model.head_.penalties / penalty
         return replace(self, at=int(np.argmin(np.abs(ratios - 1) / (ratios + 1))))
 
+    def at_threshold(self, threshold: float | None, positive: str | None = None) -> "Evaluation":
+        """The same fit, predicting the `positive` class from this probability on.
+
+        That class is the rarest unless it is named. The score and the verdict do not change.
+        """
+        check_threshold(self.study, threshold)
+        if positive not in (None, *self.study.classes):
+            classes = quoted(self.study.classes)
+            raise InputError(f"There is no class {positive!r}. Choose from {classes}.")
+        return replace(self, threshold=threshold, positive=positive or self.positive)
+
     def held_out(self) -> pd.DataFrame:
-        """Each held-out stream, with its actual target and its prediction."""
+        """Each held-out case, with its `actual` target and the answers that `predict` gives."""
         study, rows = self.study, self.study.split.held_out
-        known = {
-            "id": np.array(study.ids, object)[rows],
-            "actual": study.named(study.targets[rows]),
-        }
-        return (
-            pd.DataFrame(known | self._answers(self.outputs))
-            .iloc[rows.argsort()]
-            .reset_index(drop=True)
+        ids, times = [study.ids[row] for row in rows], study.times
+        times = None if times is None else times[rows]
+        table = answer_table(
+            ids, times, self.outputs, study.classes, self._positive, self.threshold
         )
+        table.insert(1 if times is None else 2, "actual", study.named(study.targets[rows]))
+        if self._bounds is not None:
+            table[["low", "high"]] = self.outputs[:, None] + self._bounds
+        return table.iloc[rows.argsort()].reset_index(drop=True)
+
+    def over_time(self) -> pd.DataFrame:
+        """With `every`: the score of each `model` at each `time` since the streams began."""
+        return scores_over_time(self.study, {"signatures": self.score} | self.baselines)
+
+    def forecast(self) -> pd.DataFrame:
+        """For a forecast: the predictions for the times past the last row of each series."""
+        data = self.study.data
+        return self.predictor.forecast(data.windowing.series if data.windowing else data)
+
+    @cached_property
+    def coverage(self) -> Coverage | None:
+        """For a forecast of a quantity: how often its interval held the held-out outcomes."""
+        return None if self._bounds is None else Coverage.of(self._errors, self._bounds)
+
+    @cached_property
+    def brier(self) -> Score:
+        """For classes: the mean squared error of the held-out probabilities."""
+        _check_classes(self.study, "The Brier score")
+        return score(self.study, self.outputs, BRIER)
+
+    @cached_property
+    def detection(self) -> Detection:
+        """For classes: how much of the positive class is found, and how many alarms are right."""
+        study, (actual, _), positive = self.study, self._risks("Detection"), self._positive
+        alarms = decide(self.outputs, positive, self.threshold) == positive
+        counts = (int(np.sum(n)) for n in (actual & alarms, actual & ~alarms, ~actual & alarms))
+        found, missed, false = counts
+        name = study.classes[positive]
+        return Detection(name, self.threshold, found, missed, false, study.noun, study.target_name)
+
+    def calibration(self) -> pd.DataFrame:
+        """For classes: the `predicted` risk against the share `observed`, from `low` to `high`."""
+        return calibration_table(*self._risks("Calibration"))
+
+    def precision_recall(self) -> pd.DataFrame:
+        """For classes: the `precision` and `recall` of the positive class at each `threshold`."""
+        return precision_recall_table(*self._risks("Precision"))
 
     def features(self) -> pd.DataFrame:
-        """The recipe's terms for every stream after the cut-off, in the data's own units."""
-        recipe = self.recipe
-        terms, layout = feature_matrix(
-            self.study.streams, recipe.augment, recipe.depth, recipe.windows
+        """The recipe's terms for every case, in the data's own units."""
+        study, recipe = self.study, self.recipe
+        terms, layout = feature_matrix(study.streams, recipe.augment, recipe.depth, recipe.windows)
+        table = feature_table(study.ids, terms, layout.names)
+        if study.times is not None:
+            table.insert(1, "predicted for", as_written(study.times), allow_duplicates=True)
+        return table
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """The final model, with all that it needs to predict and none of the data."""
+        study, data, training = self.study, self.study.data, self.study.split.training
+        return Predictor(
+            question=study.question,
+            score=str(self.score),
+            target_name=study.target_name,
+            classes=study.classes,
+            channels=study.streams.channels,
+            covariates=study.covariate_names,
+            timing=study.timing,
+            estimator=self.fit.model,
+            at=self.at,
+            positive=self._positive,
+            threshold=self.threshold,
+            gives_change=study.offsets is not None,
+            error_bounds=error_bounds(self._errors) if self.coverage else None,
+            novelty=Novelty.learn(
+                study.streams.take(training), self.recipe.augment, study.cases.take(training)
+            ),
+            schema=getattr(data, "schema", None),
         )
-        return feature_table(self.study.ids, terms, layout.names)
 
-    def predict(self, streams: Streams, progress: Progress = silent) -> pd.DataFrame:
-        """The final model's answers for new streams, cut off as the training streams were.
-
-        `novelty` is the Mahalanobis distance to the nearest training signature, on a scale where
-        99 in 100 ordinary streams stay under 1. Past that, a stream is `unfamiliar`.
-        """
-        new = as_batches(streams, self.study.streams.channels)
-        new = as_batches(cut_off(new.streams(), self.study.cutoff))
-        ids = streams.ids if isinstance(streams, Dataset) else np.arange(1, len(new) + 1)
-        progress(0, "Predicting")
-        answers = self._answers(outputs_of(self.study, self.fit.model, new, self.at))
-        progress(0.5, "Looking for unfamiliar streams")
-        novelty = self.space.nearest(new)[1][:, 0]
-        return pd.DataFrame({"id": ids, **answers, "novelty": novelty, "unfamiliar": novelty > 1})
+    def predict(
+        self, streams: Streams | str | PathLike[str], progress: Progress = silent
+    ) -> pd.DataFrame:
+        """The final model's answers for new streams or a file: see `Predictor.predict`."""
+        return self.predictor.predict(streams, progress)
 
     @cached_property
     def space(self) -> Space:
@@ -140,57 +235,63 @@ class Evaluation:
         return shuffled_score(self.study, self.fit.parameters, progress)
 
     def __repr__(self) -> str:
-        width, members = max(map(len, self.baselines)), len(self.fit.model.members_)
-        scores = {"signatures": self.score} | self.baselines
-        return "\n".join(
-            [
-                str(self.verdict),
-                "",
-                f"Held out by {self.study.split.description}: {len(self.outputs):,} streams",
-                *(f"  {name:{width}}  {result}" for name, result in scores.items()),
-                f"Also: {self.other_score}",
-                f"Recipe{f', the best of {members} averaged' * (members > 1)}: {self.recipe}",
-            ]
+        above, scores, below = self._sections()
+        width = max(map(len, scores))
+        rows = [f"  {name:{width}}  {result}" for name, result in scores.items()]
+        return "\n".join([*above, "", *rows, "", *below])
+
+    def _repr_html_(self) -> str:
+        (verdict, *above), scores, below = self._sections()
+        rows = [(shown(result.value), result.interval) for result in scores.values()]
+        table = pd.DataFrame(rows, list(scores), [self.score.direction, "95% interval"])
+        top, bottom = ("<br>".join(map(escape, lines)) for lines in (above, below))
+        return f"<p><b>{escape(verdict)}</b><br>{top}</p>{table.to_html()}<p>{bottom}</p>"
+
+    def _sections(self) -> tuple[list[str], dict[str, Score], list[str]]:
+        study, members = self.study, len(self.fit.model.members_)
+        below = [f"Also: {self.other_score}" + (f"; {self.brier.brief}" if study.classes else "")]
+        if study.classes and (study.metrics[0] == "AUC" or self.threshold is not None):
+            below.append(str(self.detection))
+        below += [str(self.coverage)] if self.coverage else []
+        below.append(f"Recipe{f', the best of {members} averaged' * (members > 1)}: {self.recipe}")
+        above = [str(self.verdict), study.summary, *self.warnings]
+        return above, {"signatures": self.score} | self.baselines, below
+
+    @property
+    def _positive(self) -> int:
+        classes = self.study.classes
+        if self.positive is not None or not classes:
+            return classes.index(self.positive) if self.positive else 0
+        # Of two classes of a size the later wins, as 1 does over 0 and "yes" over "no".
+        return len(classes) - 1 - int(np.bincount(self.study.targets)[::-1].argmin())
+
+    def _risks(self, what: str) -> tuple[Flags, Floats]:
+        _check_classes(self.study, what)
+        actual = self.study.targets[self.study.split.held_out]
+        return actual == self._positive, self.outputs[:, self._positive]
+
+    @property
+    def _errors(self) -> Floats:
+        return np.asarray(self.study.targets[self.study.split.held_out] - self.outputs)
+
+    @cached_property
+    def _bounds(self) -> Floats | None:
+        study = self.study
+        if study.design != "forecast" or study.classes:
+            return None
+        cases = study.cases.take(study.split.held_out)
+        return checked_bounds(
+            self._errors, cases if cases.spans is None else replace(cases, groups=None)
         )
 
-    def _answers(self, outputs: Floats) -> dict[str, Any]:
-        if not self.study.classes:
-            return {"predicted": outputs}
-        chances = {f"P({name})": outputs[:, n] for n, name in enumerate(self.study.classes)}
-        return {"predicted": self.study.named(outputs.argmax(axis=1)), **chances}
+
+def check_threshold(study: Study, threshold: float | None) -> None:
+    if threshold is not None:
+        _check_classes(study, "A threshold")
+        if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise InputError(f"A threshold is a probability, from 0 to 1; got {threshold!r}.")
 
 
-def evaluate(
-    data: Dataset,
-    *,
-    depth: int | str = "auto",
-    augment: Chain = "auto",
-    windows: int | str = "auto",
-    model: str = "auto",
-    penalty: float | str = "auto",
-    kind: TargetKind | None = None,
-    cutoff: float | None = None,
-    seed: int = 0,
-    n_jobs: int | None = None,
-    progress: Progress = silent,
-) -> Evaluation:
-    """Say whether signatures predict the data's target, by held-out scores against baselines.
-
-    The first five options are the estimators'. `kind` is "classes" or "quantity", and is inferred
-    by default. `cutoff` keeps that much time from the start of each stream. `seed` deals the folds.
-
-    >>> from sigcore.generators import signed_area
-    >>> evaluate(signed_area(), augment="", depth=2, windows=1, model="ridge").verdict.answer
-    'yes'
-    """
-    study = prepare(data, kind=kind, cutoff=cutoff, seed=seed)
-    parameters: dict[str, Any] = {
-        "augment": augment,
-        "depth": depth,
-        "windows": windows,
-        "model": model,
-    }
-    parameters |= {"penalty": penalty, "n_jobs": n_jobs}
-    fit = fit_study(study, parameters, stretch(progress, 0, 0.9))
-    baselines = baseline_scores(study, not fit.is_linear, stretch(progress, 0.9, 0.1))
-    return Evaluation(study, fit, baselines)
+def _check_classes(study: Study, what: str) -> None:
+    if not study.classes:
+        raise InputError(f'{what} is for classes, and "{study.target_name}" is a quantity.')

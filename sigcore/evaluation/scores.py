@@ -5,13 +5,23 @@ score gives its standard error, and that of the gap between two models, with no 
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from ..base.arrays import Flags, Floats, Indices
+from ..base.arrays import Flags, Floats, Indices, evenly_spaced
+from ..base.errors import InputError
 from .study import Study
+
+BRIER = "Brier score"
+# With fewer independent units, all could fall one way by chance more than one time in 20.
+_LEAST_UNITS = 5
+_MOST_MOMENTS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +34,8 @@ class Score:
     """The mean behind the score, signed so that more is better."""
     influences: Floats = field(repr=False)
     """How far each independent unit moves `merit`."""
+    outputs: Floats = field(repr=False)
+    """The held-out predictions."""
 
     def beats(self, other: "Score") -> bool:
         """Whether this is the better of two scores on one split, by more than chance."""
@@ -33,11 +45,17 @@ class Score:
         )
 
     def __str__(self) -> str:
-        return f"{self.metric} {shown(self.value)} (95% interval {self.interval})"
+        return f"{self.brief} (95% interval {self.interval})"
+
+    @property
+    def brief(self) -> str:
+        return f"{self.metric} {shown(self.value)}"
 
     @property
     def direction(self) -> str:
-        return f"{self.metric} ({'lower' if self.metric == 'RMSE' else 'higher'} is better)"
+        return (
+            f"{self.metric} ({'lower' if self.metric in ('RMSE', BRIER) else 'higher'} is better)"
+        )
 
     @property
     def interval(self) -> str:
@@ -48,33 +66,69 @@ def shown(number: float) -> str:
     """A score or a prediction, with as many digits as are worth reading."""
     if math.isnan(size := abs(number)):  # as AUC is, when one class alone is held out
         return "undefined"
+    if math.isinf(size):
+        return "∞" if number > 0 else "−∞"
     text = f"{number:,.0f}" if 100 <= size < 1e9 else f"{number:.3f}" if 0.1 <= size < 10 else ""
     return (text or f"{number + 0.0:.3g}").replace("-", "−")
 
 
-def score(study: Study, outputs: Floats, metric: str | None = None) -> Score:
-    """Score the held-out predictions: (streams,) for a quantity, or (streams, classes)."""
-    metric, rows = metric or study.metrics[0], study.split.held_out
-    actual, units = study.targets[rows], study.split.held_out_units
+def score(
+    study: Study, outputs: Floats, metric: str | None = None, among: Flags | None = None
+) -> Score:
+    """Score the held-out predictions, or those `among` them: (cases,), or (cases, classes)."""
+    metric, chosen = metric or study.metrics[0], slice(None) if among is None else among
+    actual, answers = study.targets[study.split.held_out][chosen], outputs[chosen]
+    units = study.split.held_out_units
+    if among is not None:
+        units = np.unique(units[among], return_inverse=True)[1]
+    count = units.max() + 1
     if metric == "AUC":
-        value, influences = _auc(actual, outputs)
-        count = min(np.unique(actual, return_counts=True)[1].min(), units.max() + 1)
+        merit, influences = _auc(actual, answers)
+        count = min(np.unique(actual, return_counts=True)[1].min(), count)
     else:
-        each = outputs.argmax(axis=1) == actual if study.classes else -((outputs - actual) ** 2)
-        value, count = float(each.mean()), units.max() + 1
-        influences = (each - value) / len(rows)
+        each = _merits(metric, actual, answers)
+        merit = float(each.mean())
+        influences = (each - merit) / len(each)
     influences = np.asarray(np.bincount(units, influences), np.float64)
     margin = _margin(influences)
-    if study.classes:
-        return Score(metric, value, *_wilson(value, margin, int(count)), value, influences)
+    if metric in ("AUC", "accuracy"):
+        return Score(metric, merit, *_wilson(merit, margin, int(count)), merit, influences, outputs)
     # Squared errors are skewed, so their interval is symmetric on a log scale.
-    stretch = math.exp(min(margin / -value, 50)) if value else 1
-    errors = -value * np.array([1, 1 / stretch, stretch])
-    if metric == "RMSE":
-        middle, low, high = np.sqrt(np.abs(errors)).tolist()
-    else:
+    stretch = math.exp(min(margin / -merit, 50)) if merit else 1
+    errors = np.abs(merit * np.array([1, 1 / stretch, stretch]))
+    if metric == "R²":
         middle, high, low = (1 - errors / (actual.var() or np.nan)).tolist()
-    return Score(metric, middle, low, high, value, influences)
+    else:
+        middle, low, high = (np.sqrt(errors) if metric == "RMSE" else errors).tolist()
+    if margin == math.inf:
+        low, high = (-math.inf, 1.0) if metric == "R²" else (0.0, math.inf)
+    return Score(metric, middle, low, high, merit, influences, outputs)
+
+
+def scores_over_time(study: Study, scores: Mapping[str, Score]) -> pd.DataFrame:
+    """Each model's score among the held-out streams of each moment, or of 50 of the moments."""
+    if study.elapsed is None:
+        raise InputError(
+            'A score over time needs a prediction at every moment, such as every="6h".'
+        )
+    elapsed, rows = study.elapsed[study.split.held_out], []
+    moments = np.unique(elapsed)
+    for moment in moments[evenly_spaced(len(moments), _MOST_MOMENTS)]:
+        among = elapsed == moment
+        for name, whole in scores.items():
+            part = score(study, whole.outputs, among=among)
+            rows.append((moment, name, part.value, part.low, part.high, int(among.sum())))
+    return pd.DataFrame(rows, columns=["time", "model", "value", "low", "high", "streams"])
+
+
+def _merits(metric: str, actual: NDArray[Any], outputs: Floats) -> Floats:
+    if metric == "accuracy":
+        return np.asarray(outputs.argmax(axis=1) == actual, np.float64)
+    if metric != BRIER:
+        return np.asarray(-((outputs - actual) ** 2))
+    misses = outputs - (actual[:, None] == range(outputs.shape[1]))
+    # With two classes both miss alike, and by custom just one is counted.
+    return np.asarray(-(misses**2).sum(axis=1) / (2 if outputs.shape[1] == 2 else 1))
 
 
 def roc_curve(positive: Flags, outputs: Floats) -> Floats:
@@ -108,7 +162,7 @@ def _share_below(values: Floats, others: Floats) -> Floats:
 
 def _margin(influences: Floats) -> float:
     count = len(influences)
-    if count < 2:
+    if count < _LEAST_UNITS:
         return math.inf
     return float(
         stdtrit(count - 1, 0.975) * math.hypot(*influences) * math.sqrt(count / (count - 1))

@@ -1,27 +1,38 @@
-"""Which streams train a model, and which are held out to score it."""
+"""Which cases an evaluation holds out. `Cases` then says which are left to train on."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from ..base.arrays import Flags, Indices
+from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
+from ..models.folds import FOLDS as FOLDS
+from ..models.folds import Cases, Folds
+from ..models.relations import alike_within
+from ..models.targets import LEAST_STREAMS
 
-FOLDS = 5
-# With more streams than this, one held-out quarter gives a narrow enough interval.
+# With fewer cases than this, a model cannot spare a fifth of them.
+_MOST_LEFT_OUT_SINGLY = 19
+# With more than this, one held-out quarter gives a narrow enough interval.
 _MOST_CROSS_VALIDATED = 2_000
-_LEAST_BLOCKS = 8
+_LEAST_UNITS = 8
+# The file's own split stands while this share of its training side is clear of its test side.
+_LEAST_CLEAR = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    folds: list[tuple[Indices, Indices]]
+    folds: Folds
     """The training and held-out positions of each fold."""
+    training: Indices
+    """What the final model learns from."""
     units: Indices
-    """For each stream, a number that it shares with the streams it is not independent of."""
+    """For each case, a number that it shares with the cases it is not independent of."""
     description: str
+    """Finishes "Scored by …"."""
 
     @cached_property
     def held_out(self) -> Indices:
@@ -29,65 +40,87 @@ class Split:
 
     @cached_property
     def held_out_units(self) -> Indices:
-        """The unit of each held-out stream, numbered afresh from 0."""
+        """The unit of each held-out case, numbered afresh from 0."""
         return np.unique(self.units[self.held_out], return_inverse=True)[1]
 
     @property
-    def training(self) -> Indices:
-        """What the final model learns from. After cross-validation, that is every stream."""
-        return self.folds[0][0] if len(self.folds) == 1 else np.arange(len(self.units))
+    def is_singly(self) -> bool:
+        """Whether it leaves one case out at a time."""
+        return len(self.folds) == len(self.held_out)
+
+    def among(self, owners: Indices) -> "Split":
+        """The same split for cases that are each a part of the one at its place in `owners`."""
+
+        def parts(rows: Indices) -> Indices:
+            return np.flatnonzero(np.isin(owners, rows))
+
+        folds = [(parts(train), parts(test)) for train, test in self.folds]
+        return Split(folds, parts(self.training), self.units[owners], self.description)
 
 
-def split_streams(
-    strata: Indices, is_test: Flags | None, sources: list[str] | None, overlap: int, seed: int
-) -> Split:
-    """The honest split for these streams. `strata` are spread evenly over any random folds."""
-    count = len(strata)
-    groups = np.arange(count) if sources is None else pd.factorize(np.array(sources))[0]
-    series = int(groups.max()) + 1
-    if is_test is not None:
-        if is_test.all() or not is_test.any():
-            raise InputError(
-                "The file's split leaves no streams with a target on one side. Mark some as "
-                "train and some as test, or choose no split column."
-            )
-        tests, description = [is_test], "the file's own test split"
-    elif series == 1:
-        tests, description = [np.arange(count) >= 0.75 * count], "the last quarter, in time order"
+def own_split(cases: Cases, targets: NDArray[Any], is_test: Flags) -> Split | None:
+    """The file's split, less any training case tied to a test case. None if too many are."""
+    if is_test.all() or not is_test.any():
+        raise InputError(
+            "The file's split leaves no streams with a target on one side. Mark some as "
+            "train and some as test, or choose no split column."
+        )
+    train = np.flatnonzero(cases.clear_of(is_test))
+    if len(train) < _LEAST_CLEAR * np.count_nonzero(~is_test):
+        return None
+    folds = [(train, np.flatnonzero(is_test))]
+    return Split(folds, train, _units(cases, targets, is_test), "the file's own test split")
+
+
+def derived_split(cases: Cases, targets: NDArray[Any], are_classes: bool, seed: int) -> Split:
+    """The honest split for these cases. Classes are spread evenly over any random folds."""
+    strata = targets if are_classes else np.zeros(cases.count)
+    is_large, everything = cases.count > _MOST_CROSS_VALIDATED, np.arange(cases.count)
+    once = is_large and cases.spans is None and cases.group_count >= 4 * _LEAST_UNITS
+    if cases.spans is not None:
+        tests = cases.periods(2, 0.75) if is_large else cases.periods(FOLDS, 0.5)
+        if cases.groups is not None:
+            tests = [hand & np.any(tests, axis=0) for hand in cases.hands(strata, FOLDS, seed)]
+        description = (
+            f"walking forward in time through the last {'quarter' if is_large else 'half'}"
+        )
+    elif once:
+        tests, description = cases.hands(strata, 4, seed)[:1], "a random quarter"
+    elif cases.count <= _MOST_LEFT_OUT_SINGLY:
+        tests, description = cases.hands(strata, cases.count, seed), "leaving one out at a time"
     else:
-        once = count > _MOST_CROSS_VALIDATED and series >= 4 * _LEAST_BLOCKS
-        fold = _deal(groups, strata, seed, 4 if once else FOLDS)
-        tests = [fold == n for n in ([0] if once else np.unique(fold))]
-        description = "a random quarter" if once else f"{len(tests)}-fold cross-validation"
-        description += ", series by series" if series < count else ""
-    folds = [(_clear_of(test, groups, overlap), np.flatnonzero(test)) for test in tests]
-    if any(len(train) + len(test) < count for train, test in folds):
-        description += ", after a gap"
-    return Split(folds, _units(groups, np.any(tests, axis=0), overlap), description)
+        tests = cases.hands(strata, FOLDS, seed)
+        description = f"{len(tests)}-fold cross-validation"
+    folds = [
+        (np.flatnonzero(cases.clear_of(test, past_only=True)), np.flatnonzero(test))
+        for test in tests
+        if test.any()
+    ]
+    if cases.spans is not None:  # The walk starts once there is something to learn from.
+        folds = [fold for fold in folds if can_learn(targets[fold[0]])] or folds
+    training = folds[0][0] if once else everything
+    return Split(folds, training, _units(cases, targets, np.any(tests, axis=0)), description)
 
 
-def _deal(groups: Indices, strata: Indices, seed: int, hands: int) -> Indices:
-    """Shuffle the groups, sort them by stratum, and deal them out like cards."""
-    firsts = np.unique(groups, return_index=True)[1]
-    order = np.lexsort((np.random.default_rng(seed).random(len(firsts)), strata[firsts]))
-    return (np.argsort(order) % hands)[groups]
+def can_learn(targets: NDArray[Any]) -> bool:
+    return len(targets) >= LEAST_STREAMS and np.ptp(targets) > 0
 
 
-def _clear_of(test: Flags, groups: Indices, overlap: int) -> Indices:
-    """The streams that share no row with a held-out window."""
-    if not overlap:
-        return np.flatnonzero(~test)
-    # Spacing the series out keeps the end of one from touching the start of the next.
-    places = np.argsort(np.argsort(groups, kind="stable")) + groups * overlap
-    held = np.sort(places[test])
-    clear = np.searchsorted(held, places - overlap) == np.searchsorted(held, places + overlap + 1)
-    return np.flatnonzero(clear)
-
-
-def _units(groups: Indices, held_out: Flags, overlap: int) -> Indices:
-    """Whole series if there are enough of them, and otherwise long runs of windows."""
-    if len(np.unique(groups[held_out])) >= _LEAST_BLOCKS or groups.max() + 1 == len(groups):
+def _units(cases: Cases, targets: NDArray[Any], held_out: Flags) -> Indices:
+    """Whole groups if there are enough of them, and otherwise long runs of cases."""
+    groups = cases.group_numbers
+    if cases.spans is not None:
+        return _runs(cases.spans, held_out)
+    is_enough = len(np.unique(groups[held_out])) >= _LEAST_UNITS
+    if is_enough or cases.are_independent or alike_within(groups, targets):
         return groups
-    held = int(held_out.sum())
-    run = max(min(max(2 * overlap, int(held**0.5)), held // _LEAST_BLOCKS), 1)
-    return np.argsort(np.argsort(groups, kind="stable")) // run
+    places = np.argsort(np.argsort(groups, kind="stable")).astype(np.float64)
+    return _runs(np.column_stack([places, places]), held_out)
+
+
+def _runs(spans: Floats, held_out: Flags) -> Indices:
+    """Runs of moments that are long beside one case's span, and still enough to count."""
+    moments, places = np.unique(spans[:, 1], return_inverse=True)
+    overlap = int(np.median(places - np.searchsorted(moments, spans[:, 0])))
+    held = len(np.unique(places[held_out]))
+    return places // max(min(max(2 * overlap, int(held**0.5)), held // _LEAST_UNITS), 1)

@@ -1,73 +1,163 @@
-"""From a data set to a question: which streams, how much of each, what target and what split."""
+"""From a data set to a study: its cases, their targets, and which of them are held out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices
-from ..base.errors import InputError, LimitError
+from ..base.arrays import Flags, Floats, Indices
+from ..base.errors import InputError
 from ..features import Batches, as_batches
-from ..limits import MAX_CLASSES, whole_number
+from ..limits import whole_number
+from ..models import Featuriser
+from ..models.folds import Cases
+from ..models.targets import LEAST_STREAMS, as_classes, as_quantity
+from ..reading.notes import counted, quoted
+from ..streams.clock import Duration
 from ..streams.dataset import Dataset
-from ..streams.gaps import fill_gaps
+from ..streams.horizons import last_known
 from ..streams.stream import Stream
-from .splits import Split, split_streams
+from ..streams.windows import Windows
+from .forecasts import forecast_times, last_values, naive_forecasts
+from .screening import Omission, stray_classes, wild_targets, without_wild_cells
+from .splits import Split, can_learn, derived_split, own_split
+from .timing import Design, Timing, Views
+from .timing import durations as timing_durations
+from .wording import held_out_clause, question, with_omissions
 
 TargetKind = Literal["classes", "quantity"]
 KINDS: tuple[TargetKind, ...] = ("classes", "quantity")
 
-LEAST_STREAMS = 10
-_LEAST_TRAINING = 5
 _MOST_NUMBERED_CLASSES = 20
 _IMBALANCE = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """The streams that have a target, already cut off."""
+    """The cases of an evaluation: whole streams, streams as they stood at a moment, or windows."""
 
+    data: Dataset
+    """As it was given."""
+    options: dict[str, Any]
+    """The arguments of `prepare`, as they were written."""
+    timing: Timing
     streams: Batches
+    """The rows that each case may see."""
     ids: list[str]
+    """The whole stream that each case is part of."""
+    times: "pd.Index[Any] | None"
+    """If a stream has several cases, the real time that each prediction is for."""
+    elapsed: Floats | None
+    """For a prediction at every moment, how long each case's stream had run."""
+    covariates: pd.DataFrame | None
     targets: NDArray[Any]
-    """The quantity, or the position of each stream's class in `classes`."""
+    """The quantity, or the position of each case's class in `classes`."""
     classes: tuple[str, ...]
     """Empty for a quantity."""
-    target_name: str
+    naive: dict[str, NDArray[Any]]
+    """For a forecast, the last value and any seasonal one, in the form of `targets`."""
+    offsets: Floats | None
+    """The last values, if models learn the change from them. A level can leave its old range."""
+    cases: Cases
     split: Split
-    groups: Indices | None
-    overlap: int
-    """For sliding windows, the series of each, and how many later ones it shares rows with."""
-    cutoff: float | None
-    seed: int
-    notes: tuple[str, ...]
+    method: str
+    """How the cases were held out, as a clause."""
+    omissions: tuple[Omission, ...]
+
+    @property
+    def design(self) -> Design:
+        return self.timing.design
 
     @property
     def kind(self) -> TargetKind:
         return "classes" if self.classes else "quantity"
 
     @property
+    def target_name(self) -> str:
+        return self.data.target_name or "target"
+
+    @property
+    def covariate_names(self) -> tuple[str, ...]:
+        """Those that the data brings."""
+        return () if self.data.covariates is None else tuple(self.data.covariates.columns)
+
+    @property
+    def noun(self) -> str:
+        """What one case is called."""
+        return "moment" if self.timing.every else "window" if self.data.sources else "stream"
+
+    @property
+    def learned(self) -> NDArray[Any]:
+        """What models are fitted to."""
+        return self.targets if self.offsets is None else self.targets - self.offsets
+
+    @property
+    def learned_name(self) -> str:
+        return self.target_name if self.offsets is None else f"change in {self.target_name}"
+
+    @property
+    def question(self) -> str:
+        return question(self.target_name, self.streams.channels, self.covariate_names, self.timing)
+
+    @property
+    def summary(self) -> str:
+        """How the cases were held out, and what was left out, in one sentence."""
+        return with_omissions(self.method, self.omissions)
+
+    @property
+    def discreet_summary(self) -> str:
+        """The same, with no id or cell."""
+        return with_omissions(self.method, [Omission(what) for what, _ in self.omissions])
+
+    @cached_property
     def metrics(self) -> tuple[str, str]:
         """The headline metric, then the other. Accuracy flatters when classes are imbalanced."""
         if not self.classes:
             return "RMSE", "R²"
         sizes = np.bincount(self.targets[self.split.training])
         imbalanced = sizes.max() >= _IMBALANCE * sizes[sizes > 0].min()
-        scorable = np.ptp(self.targets[self.split.held_out]) > 0
+        # With one case held out at a time, each model's own base rate would decide the ranking.
+        scorable = np.ptp(self.targets[self.split.held_out]) > 0 and not self.split.is_singly
         return ("AUC", "accuracy") if imbalanced and scorable else ("accuracy", "AUC")
 
     def stream(self, position: int) -> Stream:
+        """The rows of one case."""
         return self.streams.take(np.array([position])).streams()[0]
 
+    def series(self, name: str) -> pd.DataFrame:
+        """A whole stream by real time, with NaN for gaps, and with a forecast's target."""
+        windowing = self.data.windowing
+        whole = windowing.series if windowing else self.data
+        if name not in whole.ids:
+            raise InputError(f"There is no stream {quoted([name])}.")
+        stream = whole[place := whole.ids.index(name)]
+        table = pd.DataFrame(stream.readings, stream.index, list(stream.channels))
+        if windowing and windowing.history is not None:
+            first = sum(map(len, whole.streams[:place]))
+            table[self.target_name] = windowing.history[first : first + len(stream)]
+        return table
+
+    def features(self, featuriser: Featuriser, rows: Indices) -> Floats:
+        """A model's columns for some of the cases: their terms, and then their covariates."""
+        covariates = None if self.covariates is None else self.covariates.iloc[rows]
+        return featuriser(self.streams.take(rows), covariates=covariates)  # type: ignore[call-arg]
+
+    # STOPGAP begins
+    notes = ()
+    cutoff = property(lambda self: self.timing.cutoff)
+    seed = property(lambda self: self.options["seed"])
+
     def related(self, rows: Indices) -> dict[str, Any]:
-        """What a model must be told so that it too keeps related streams together."""
-        return {
-            "groups": None if self.groups is None else self.groups[rows],
-            "overlap": self.overlap,
-        }
+        return {"groups": self.cases.take(rows).groups, "overlap": int(bool(self.data.sources))}
+
+    # STOPGAP ends
+
+    def restored(self, outputs: Floats) -> Floats:
+        """What a model learnt to say of the held-out cases, as predictions of the target."""
+        return outputs if self.offsets is None else outputs + self.offsets[self.split.held_out]
 
     def named(self, targets: NDArray[Any]) -> NDArray[Any]:
         """Targets as the user knows them."""
@@ -75,113 +165,173 @@ class Study:
 
     def shuffled(self) -> "Study":
         """The same study with nothing to learn. Each fold keeps its own mix of targets."""
-        targets, random = self.targets.copy(), np.random.default_rng(self.seed)
-        folds = self.split.folds
-        for rows in folds[0] if len(folds) == 1 else [test for _, test in folds]:
-            targets[rows] = random.permutation(targets[rows])
-        return replace(self, targets=targets)
+        learned, random = self.learned.copy(), np.random.default_rng(self.options["seed"])
+        never = np.setdiff1d(np.arange(len(learned)), self.split.held_out)
+        for rows in [never, *(test for _, test in self.split.folds)]:
+            learned[rows] = random.permutation(learned[rows])
+        return replace(self, targets=learned if self.offsets is None else learned + self.offsets)
 
 
 def prepare(
-    data: Dataset, *, kind: TargetKind | None = None, cutoff: float | None = None, seed: int = 0
+    data: Dataset,
+    *,
+    kind: TargetKind | None = None,
+    cutoff: float | Duration | None = None,
+    every: float | Duration | None = None,
+    seed: int = 0,
 ) -> Study:
     """Check that there is something to learn, and set up an honest test of it."""
-    if data.targets is None:
+    if not isinstance(data, Dataset):
+        raise InputError(f"Give a Dataset, as read_streams returns; got a {type(data).__name__}.")
+    if data.targets is None or not len(data):
         raise InputError(
             "There is no target to predict. Choose the column that holds the outcome. "
             "To forecast a long series, also cut it into sliding windows."
         )
-    name = data.target_name or "target"
-    known = np.flatnonzero(~pd.isna(data.targets))
-    if len(known) < LEAST_STREAMS:
-        raise InputError(
-            f'A fit needs at least {LEAST_STREAMS} streams with a value of "{name}"; got '
-            f"{len(known)}. Check the id and target columns, or cut a long series into windows."
-        )
-    targets, classes = _encode(data.targets[known], kind or infer_kind(data), name)
-    sources = None if data.sources is None else [data.sources[n] for n in known]
-    is_test = None if data.is_test is None else data.is_test[known]
-    strata = targets if classes else np.zeros(len(known), np.intp)
-    split = split_streams(
-        strata, is_test, sources, data.overlap, whole_number("seed", seed, 2**64, 0)
-    )
-    for train, _ in split.folds:
-        if len(train) < _LEAST_TRAINING or np.ptp(targets[train]) == 0:
-            raise InputError(
-                f"Holding out {split.description} leaves {len(train)} streams to train on, with "
-                f'{len(set(targets[train]))} different values of "{name}". Add streams, above '
-                "all of any rare class, or use shorter windows."
-            )
-    notes = []
-    if missing := len(data) - len(known):
-        notes.append(f'{missing:,} streams have no "{name}", and are left out.')
+    if kind not in (None, *KINDS):
+        raise InputError(f'kind must be "classes" or "quantity"; got {kind!r}.')
+    seed, kind = whole_number("seed", seed, 2**64, 0), kind or infer_kind(data)
+    timing, name = Timing.of(data, cutoff, every), data.target_name or "target"
+    used, omissions = _usable(data, timing, kind)
+    labels, targets = _encode(np.asarray(used.targets), kind, name)
+    cases = Cases.of(used)
+    split, method = _split(used, cases, targets, kind, seed, omissions)
+
+    naive, offsets = {}, None
+    if used.windowing and isinstance(windows := used.streams, Windows):
+        views = Views(windows, np.arange(len(used)), windows.index)
+        if timing.horizon is not None and used.windowing.history is not None:
+            views = replace(views, times=forecast_times(windows, timing.horizon))
+            naive = naive_forecasts(windows, used.windowing.history, timing.horizon)
+            if kind == "classes":
+                naive = {key: pd.Index(labels).get_indexer(then) for key, then in naive.items()}
+            elif name in used.channels:
+                offsets = _offsets(
+                    last_values(windows, used.channels.index(name)), targets, split.folds[0][0]
+                )
+    else:
+        views = timing.apply(used.streams)
+    if timing.every:
+        cases, split = replace(cases, groups=cases.group_numbers), split.among(views.owners)
+    names = used.sources if used.windowing and used.sources else used.ids
     return Study(
-        as_batches(cut_off([data.streams[n] for n in known], cutoff)),
-        [data.ids[n] for n in known],
-        targets,
-        classes,
-        name,
-        split,
-        None if sources is None else pd.factorize(np.array(sources))[0],
-        data.overlap,
-        cutoff,
-        seed,
-        tuple(notes),
+        data=data,
+        options={"kind": kind, "cutoff": cutoff, "every": every, "seed": seed},
+        timing=timing,
+        streams=as_batches(views.streams),
+        ids=[names[owner] for owner in views.owners.tolist()],
+        times=views.times,
+        elapsed=views.elapsed,
+        covariates=views.covariates(used.covariates),
+        targets=targets[views.owners],
+        classes=tuple(str(v).removesuffix(".0" * isinstance(v, float)) for v in labels.tolist()),
+        naive=naive,
+        offsets=offsets,
+        cases=cases.take(views.owners),
+        split=split,
+        method=method,
+        omissions=tuple(omissions),
     )
 
 
 def infer_kind(data: Dataset) -> TargetKind:
     """Text is classes. So are two numbers, or a few whole numbers that each recur."""
-    if data.targets is None or data.targets.dtype.kind not in "iuf":
+    targets = np.asarray(data.targets)
+    if targets.dtype.kind not in "iuf":
         return "classes"
-    numbers = data.targets[~np.isnan(data.targets)]
+    numbers = targets[~np.isnan(targets)]
     values = np.unique(numbers)
     few = len(values) <= min(_MOST_NUMBERED_CLASSES, len(numbers) / 4)
     return "classes" if len(values) == 2 or (few and (values % 1 == 0).all()) else "quantity"
 
 
-def cut_off(streams: Sequence[Stream], cutoff: float | None) -> list[Stream]:
-    """The rows up to `cutoff` after each stream's first, with their gaps filled from them alone."""
-    if cutoff is None:
-        return list(streams)
-    if not cutoff >= 0:
-        raise InputError(f"The cut-off is a length of time, 0 or more; got {cutoff!r}.")
-    lengths = np.array([np.searchsorted(s.times, s.times[0] + cutoff, "right") for s in streams])
-    readings = np.concatenate([s.readings[:n] for s, n in zip(streams, lengths, strict=True)])
-    values, measured = fill_gaps(readings, lengths)
-    return [
-        Stream.from_parts(values[end - n : end], s.times[:n], s.channels, measured[end - n : end])
-        for s, n, end in zip(streams, lengths, np.cumsum(lengths), strict=True)
-    ]
+def _usable(data: Dataset, timing: Timing, kind: TargetKind) -> tuple[Dataset, list[Omission]]:
+    """The streams or windows that can take part, and what became of the others."""
+    name, noun = data.target_name or "target", "window" if data.sources else "stream"
+    whole = data.windowing.series if data.windowing else data
+    data, omissions = without_wild_cells(data, timing.rows_seen(whole.streams))
 
+    def leave_out(flags: Flags, why: str, which: str = "") -> Dataset:
+        if not flags.any():
+            return data
+        omissions.append(Omission(f"{counted(int(flags.sum()), noun)} {why}", which))
+        return data[~flags]
 
-def durations(streams: Sequence[Stream]) -> Floats:
-    """How long each stream lasts, in the units of a cut-off."""
-    return np.array([stream.times[-1] - stream.times[0] for stream in streams])
+    data = leave_out(pd.isna(np.asarray(data.targets)), f'with no "{name}"')
+    if first := timing.every or timing.cutoff:
+        moment = "the first prediction" if timing.every else "the cut-off"
+        why = f"that ended before {moment} ({timing.describe(first)})"
+        data = leave_out(timing.has_ended(data.streams), why)
+    if timing.horizon and data.windowing and isinstance(data.streams, Windows):
+        history = np.asarray(data.windowing.history)
+        data = leave_out(last_known(data.streams, history) < 0, f'with no earlier "{name}"')
+    if len(data) <= LEAST_STREAMS:
+        rest = f", after leaving out {' and '.join(what for what, _ in omissions)}"
+        advice = "Check the id and target columns, or cut a long series into windows."
+        if first or data.sources:
+            advice = f"Use a shorter {'window' if data.sources else 'wait'}, or give more rows."
+        raise InputError(
+            f'A fit needs at least {LEAST_STREAMS + 1} {noun}s with a value of "{name}"; got '
+            f"{len(data)}{rest * bool(omissions)}. {advice}"
+        )
+    targets = np.asarray(data.targets)
+    if kind == "classes":
+        data = leave_out(*stray_classes(targets))
+    elif targets.dtype.kind in "iuf" and not data.windowing:
+        data = leave_out(*wild_targets(targets.astype(np.float64), data.ids, name))
+    return data, omissions
 
 
 def _encode(
     targets: NDArray[Any], kind: TargetKind, name: str
-) -> tuple[NDArray[Any], tuple[str, ...]]:
-    if kind not in KINDS:
-        raise InputError(f'kind must be "classes" or "quantity"; got {kind!r}.')
-    numeric = targets.dtype.kind in "iuf"
-    if numeric and not np.abs(targets).max() < 1e100:
-        raise InputError(f'"{name}" has a value too large to fit. Mend it, or rescale the column.')
-    values, codes = np.unique(targets if numeric else targets.astype(str), return_inverse=True)
-    if len(values) == 1:
-        raise InputError(
-            f'Every stream has the same "{name}", so there is nothing to predict. '
-            "Choose another target, or add streams with other outcomes."
-        )
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The classes, of which a quantity has none, and the targets as models take them."""
     if kind == "quantity":
-        if not numeric:
-            raise InputError(f'"{name}" holds text, so it is not a quantity. Treat it as classes.')
-        return targets.astype(np.float64), ()
-    if len(values) > (most := min(MAX_CLASSES, len(targets) // 2)):
-        raise LimitError(
-            f'"{name}" has {len(values):,} classes, and the limit for {len(targets):,} streams is '
-            f"{most}. {'Treat it as a quantity' if numeric else 'Merge rare classes'}, or choose "
-            "another target."
-        )
-    return codes, tuple(str(value).removesuffix(".0" if numeric else "") for value in values)
+        return np.empty(0), as_quantity(targets, len(targets), f'"{name}"')
+    labels = targets if targets.dtype.kind in "iuf" else targets.astype(str)
+    return as_classes(labels, len(targets), f'"{name}"', most=len(targets) // 2)
+
+
+def _split(
+    data: Dataset,
+    cases: Cases,
+    targets: NDArray[Any],
+    kind: TargetKind,
+    seed: int,
+    omissions: list[Omission],
+) -> tuple[Split, str]:
+    split = None if data.is_test is None else own_split(cases, targets, np.asarray(data.is_test))
+    if split and (tied := len(data) - len(split.training) - len(split.held_out)):
+        noun = "training window" if data.sources else "training stream"
+        omissions.append(Omission(f"{counted(tied, noun)} tied to the test side"))
+    overruled = split is None and data.is_test is not None
+    split = split or derived_split(cases, targets, kind == "classes", seed)
+    for train, _ in split.folds:
+        if not can_learn(targets[train]):
+            advice = "Add streams, above all of any rare class"
+            if cases.spans is not None:
+                advice = "Use shorter windows or a longer series"
+            elif data.groups:
+                advice = f"Add more of {quoted([data.group_name or 'group'])}, or choose no group"
+            raise InputError(
+                f"Scoring by {split.description} leaves {counted(len(train), 'stream')} to train "
+                f"on, with {counted(len(set(targets[train])), 'value')} of "
+                f'"{data.target_name or "target"}". {advice}.'
+            )
+    return split, held_out_clause(data, cases, split, overruled)
+
+
+def _offsets(last: Floats, targets: Floats, train: Indices) -> Floats | None:
+    """The last values, if they tell more of the training targets than their mean does."""
+    return last if np.var((targets - last)[train]) < np.var(targets[train]) else None
+
+
+# STOPGAP begins
+durations = timing_durations
+
+
+def cut_off(streams: Any, cutoff: float | None) -> list[Stream]:
+    return list(Timing(cutoff=cutoff).apply(streams).streams)
+
+
+# STOPGAP ends

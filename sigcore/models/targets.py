@@ -10,42 +10,48 @@ from ..base.arrays import Floats, Indices
 from ..base.errors import InputError, LimitError
 from ..limits import MAX_CLASSES
 
-_LEAST_STREAMS = 4
+# One more than this is enough to score a model, by leaving each out in turn.
+LEAST_STREAMS = 3
 
 
-def as_quantity(y: ArrayLike | None, streams: int) -> Floats:
+def as_quantity(y: ArrayLike | None, streams: int, name: str = "y") -> Floats:
+    known = _known_targets(y, streams)
     try:
-        numbers = _known_targets(y, streams).astype(np.float64)
-    except InputError:
-        raise
+        numbers = known.astype(np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError("y must hold numbers. For labels, use SignatureClassifier.") from error
-    if not np.abs(numbers).max() < 1e100:
-        raise InputError("y has a value too large to fit. Mend it, or rescale y.")
-    if np.ptp(numbers) == 0:
         raise InputError(
-            "Every stream has the same target, so there is nothing to predict. "
-            "Choose another target, or add streams with other outcomes."
-        )
+            f"{name} holds text, and a quantity must hold numbers. Treat it as classes, as "
+            "SignatureClassifier does."
+        ) from error
+    if not np.abs(numbers).max() < 1e100:
+        raise InputError(f"{name} has a value too large to fit. Mend it, or rescale {name}.")
+    _check_variety(numbers, "has the same target", name)
     return numbers
 
 
-def as_classes(y: ArrayLike | None, streams: int) -> tuple[NDArray[Any], Indices]:
+def as_classes(
+    y: ArrayLike | None, streams: int, name: str = "y", most: int = MAX_CLASSES
+) -> tuple[NDArray[Any], Indices]:
     """The classes in order, and each stream's position among them."""
     try:
         classes, positions = np.unique(_known_targets(y, streams), return_inverse=True)
     except TypeError as error:
-        raise InputError("y mixes text and numbers. Write every label the same way.") from error
-    if len(classes) == 1:
-        raise InputError(
-            f'Every stream is of the one class "{classes[0]}". Add streams of another class.'
-        )
-    if len(classes) > (most := min(MAX_CLASSES, streams - 1)):
+        raise InputError(f"{name} mixes text and numbers. Write every label alike.") from error
+    _check_variety(positions, f'is of the one class "{classes[0]}"', name)
+    if len(classes) > (most := min(most, MAX_CLASSES, streams - 1)):
         raise LimitError(
-            f"y has {len(classes):,} classes, and the limit for {streams:,} streams is {most}. "
-            "Merge rare classes or, for a quantity, use SignatureRegressor."
+            f"{name} has {len(classes):,} classes, and the limit for {streams:,} streams is "
+            f"{most}. Merge rare classes, or treat it as a quantity, as SignatureRegressor does."
         )
     return classes, positions
+
+
+def _check_variety(targets: NDArray[Any], sameness: str, name: str) -> None:
+    if np.ptp(targets) == 0:
+        raise InputError(
+            f"Every stream {sameness}, so there is nothing to predict in {name}. "
+            "Choose another target, or add streams with other outcomes."
+        )
 
 
 def _known_targets(y: ArrayLike | None, streams: int) -> NDArray[Any]:
@@ -55,9 +61,9 @@ def _known_targets(y: ArrayLike | None, streams: int) -> NDArray[Any]:
         raise InputError(
             f"y must have one value for each of the {streams:,} streams; got shape {np.shape(y)}."
         )
-    if streams < _LEAST_STREAMS:
+    if streams < LEAST_STREAMS:
         raise InputError(
-            f"A fit needs at least {_LEAST_STREAMS} streams; got {streams}. Add streams, or cut "
+            f"A fit needs at least {LEAST_STREAMS} streams; got {streams}. Add streams, or cut "
             "a long series into windows."
         )
     targets = np.ravel(y)

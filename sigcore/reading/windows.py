@@ -1,75 +1,148 @@
-"""Long series cut into sliding windows, each with a target some rows ahead."""
+"""Long series cut into sliding windows, each with a target some way ahead."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
+from ..base.arrays import Flags
 from ..base.errors import InputError
-from ..limits import MAX_ROWS, MAX_STREAMS, check_bytes, whole_number
-from ..streams.dataset import Dataset
-from ..streams.gaps import fill_gaps
+from ..limits import MAX_STREAMS, whole_number
+from ..streams.clock import Clock, parse_duration
+from ..streams.dataset import Dataset, Windowing
+from ..streams.horizons import rows_ahead, values_at
 from ..streams.stream import Stream
-from .labels import read_split
-from .numbers import read_targets
-from .options import counted
-from .roles import Roles
-from .samples import Samples
-from .table import Table
+from ..streams.windows import Windows
+from .notes import counted, quoted
 
 
-def cut_windows(table: Table, roles: Roles, samples: Samples, ids: list[str]) -> Dataset:
-    """Each window is filled by itself, so that no gap takes a value from beyond its end."""
-    options, notes = table.options, table.notes
-    size = whole_number("window", options.window, MAX_ROWS, least=2)
-    step = whole_number("step", options.step, MAX_ROWS)
-    ahead = whole_number("horizon", options.horizon, MAX_ROWS, least=0) if roles.target else 0
-    if roles.target in samples.channels and not ahead:
-        raise InputError(f'With a horizon of 0, "{roles.target}" cannot also be a channel.')
-    span, lengths = size + ahead, samples.lengths
-    counts = np.maximum((lengths - span) // step + 1, 0)
-    if not counts.any():
-        raise InputError(
-            f"A window and its horizon need {span:,} rows, and the longest stream has "
-            f"{lengths.max():,}. Use a shorter window."
-        )
-    whole_number("The number of windows", counts.sum(), MAX_STREAMS)
-    cells = int(counts.sum()) * size * (len(samples.channels) + 1)
-    check_bytes("The windows", 4 * cells, "Use a shorter window or a longer step.")
-    notes.append(f"Cut {counted(counts.sum(), 'window')} of {size:,} rows, {step:,} apart.")
-    if short := [ids[n] for n in np.flatnonzero(counts == 0)]:
-        notes.append(f"Left out {counted(len(short), 'stream')} too short for a window.")
-    if spare := int(((lengths - span) % step)[counts > 0].sum()):
-        notes.append(f"Left out {counted(spare, 'row')} after the last window.")
-    owners = np.arange(len(lengths)).repeat(counts)
-    offsets = (np.arange(len(owners)) - (counts.cumsum() - counts)[owners]) * step
-    starts = (lengths.cumsum() - lengths)[owners] + offsets
-    is_test = targets = None
-    if roles.split:
-        tested = np.r_[0, read_split(table, roles.split)[samples.rows].cumsum()]
-        share = tested[starts + span] - tested[starts]
-        if not (pure := share % span == 0).any():
-            raise InputError(f'Every window has both train and test rows in "{roles.split}".')
+def cut_windows(
+    series: Dataset,
+    window: int | str,
+    step: int | str = 1,
+    horizon: int | str = 1,
+    *,
+    target: str | None = None,
+    targets: NDArray[Any] | None = None,
+    is_test: Flags | None = None,
+) -> Dataset:
+    """Sliding windows, which copy no rows. Sizes are rows, or durations such as "6h".
+
+    `targets` and `is_test` have an entry for each row of the series, laid end to end. Without
+    `targets`, the target is the channel called `target` or, failing that, each series' own.
+
+    >>> from sigcore import Stream
+    >>> sales = Dataset([Stream([5, 7, 6, 9, 8, 11], channels=["sales"])], ["shop"])
+    >>> cut_windows(sales, 3, horizon=2, target="sales").targets.tolist()
+    [8.0, 11.0]
+    """
+    # STOPGAP begins
+    if not isinstance(series, Dataset):
+        return _from_table(series, window, step, horizon)
+    # STOPGAP ends
+    if targets is None and target is not None and target in series.channels:
+        column = series.channels.index(target)
+        targets = np.concatenate([stream.readings[:, column] for stream in series])
+    elif targets is None and target not in (None, series.target_name):
+        raise InputError(f'There is no channel "{target}". Choose from {quoted(series.channels)}.')
+    if targets is not None and not horizon and target in series.channels:
+        raise InputError(f'With a horizon of 0, "{target}" cannot also be a channel.')
+
+    windows = Windows.sliding(series.streams, window, step)
+    if not len(windows):
+        raise too_short(series.streams, window)
+    reach, notes = rows_ahead(windows, 0 if targets is None else horizon), [*series.notes]
+    # New rows, read for a forecast, may hold a window and no target.
+    if (reach >= 0).any():
+        windows, reach = windows[reach >= 0], reach[reach >= 0]
+    whole_number("The number of windows", len(windows), MAX_STREAMS)
+    notes += _cutting_notes(windows, np.maximum(reach, windows.lasts), window, step)
+    if is_test is not None:
+        pure = _on_one_side(windows.firsts, np.maximum(reach, windows.lasts), is_test)
         if not pure.all():
             notes.append(f"Left out {counted((~pure).sum(), 'window')} lying across the split.")
-        owners, offsets, starts, is_test = (
-            owners[pure],
-            offsets[pure],
-            starts[pure],
-            share[pure] > 0,
-        )
-    if roles.target:
-        targets = read_targets(table, roles.target)[samples.rows[starts + span - 1]]
-        notes.append(f'The target is "{roles.target}", {counted(ahead, "row")} after each window.')
-    rows = starts[:, None] + np.arange(size)
-    filled = fill_gaps(samples.readings[rows.ravel()], np.full(len(rows), size))
-    values, measured = (part.reshape(len(rows), size, -1) for part in filled)
-    times = samples.times[rows] - samples.times[starts, None]
-    return Dataset(
-        streams=[
-            Stream.from_parts(values[n], times[n], samples.channels, measured[n])
-            for n in range(len(rows))
-        ],
-        ids=[f"{ids[n]} @ {offset + 1}" for n, offset in zip(owners, offsets, strict=True)],
-        targets=targets,
-        is_test=is_test,
-        sources=[ids[n] for n in owners],
-        overlap=(span - 1) // step,
+        windows, reach = windows[pure], reach[pure]
+
+    starts = windows.starts.astype(np.intp).tolist() if isinstance(window, int) else None
+    data = replace(series, streams=series.ids, notes=notes)[windows.owners]  # type: ignore[arg-type]
+    if targets is not None:
+        notes.append(f'The target is "{target}", {spelled_extent(horizon)} after each window.')
+        data = replace(data, targets=values_at(targets, reach), target_name=target)
+        targets = targets if _varies_in_a_series(targets, windows) else None
+    # Windows of a duration can start between the same two rows, so their ends name them.
+    rows = windows.ends.tolist() if starts is None else starts
+    return replace(
+        data,
+        streams=windows,
+        ids=[f"{name} @ {row + 1}" for name, row in zip(data.ids, rows, strict=True)],
+        sources=data.ids,
+        is_test=data.is_test if is_test is None else is_test[windows.lasts],
+        windowing=Windowing(series, window, step, horizon, targets),
     )
+
+
+def too_short(series: Sequence[Stream], window: int | str) -> InputError:
+    """The error for series that hold no full window."""
+    longest = max(series, key=len)
+    size = f"has {counted(len(longest), 'row')}"
+    if isinstance(window, str):
+        size = f"lasts {longest.clock.describe(max(np.ptp(s.times) for s in series))}"
+    return InputError(
+        f"A window is {spelled_extent(window)} long, and the longest stream {size}. "
+        "Use a shorter window, or give more rows."
+    )
+
+
+def spelled_extent(size: int | str) -> str:
+    if not isinstance(size, str):
+        return counted(size, "row")
+    return Clock(unit="s").describe(parse_duration(size).total_seconds())
+
+
+def _cutting_notes(
+    windows: Windows, reach: NDArray[np.intp], window: int | str, step: int | str
+) -> list[str]:
+    apart = step if isinstance(step, str) else f"{step:,}"
+    notes = [f"Cut {counted(len(windows), 'window')} of {spelled_extent(window)}, {apart} apart."]
+    lasts = np.flatnonzero(np.diff(windows.owners, append=-1))
+    if short := len(windows.series) - len(lasts):
+        notes.append(f"Left out {counted(short, 'stream')} too short for a window.")
+    if spare := int((windows.joined.offsets[windows.owners[lasts] + 1] - 1 - reach[lasts]).sum()):
+        notes.append(f"Left out {counted(spare, 'row')} after the last window.")
+    return notes
+
+
+def _on_one_side(firsts: NDArray[np.intp], lasts: NDArray[np.intp], is_test: Flags) -> Flags:
+    crossings = np.r_[0, np.cumsum(is_test[1:] != is_test[:-1])]
+    if not (pure := crossings[firsts] == crossings[lasts]).any():
+        raise InputError("Every window has both train and test rows. Use a shorter window.")
+    return np.asarray(pure)
+
+
+def _varies_in_a_series(targets: NDArray[Any], windows: Windows) -> bool:
+    owners = np.arange(len(windows.series)).repeat(np.diff(windows.joined.offsets))
+    return bool(pd.Series(targets).groupby(owners).nunique().max() > 1)
+
+
+# STOPGAP begins
+def _from_table(table: Any, roles: Any, samples: Any, ids: Any) -> Dataset:
+    from .labels import read_split
+    from .numbers import read_targets
+    from .streams import _whole_streams
+
+    owners, options = table.groups(roles.id), table.options
+    data = cut_windows(
+        _whole_streams(table, replace(roles, target="", split=""), samples, ids, owners),
+        *(options.window, options.step, options.horizon),
+        target=roles.target or None,
+        targets=read_targets(table, roles.target)[samples.rows] if roles.target else None,
+        is_test=read_split(table, roles.split)[samples.rows] if roles.split else None,
+    )
+    table.notes.extend(data.notes)
+    return data
+
+
+# STOPGAP ends

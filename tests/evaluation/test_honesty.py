@@ -2,15 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.metrics import r2_score, roc_auc_score
 
 import sigcore as sc
 from sigcore import generators
 from sigcore.evaluation.scores import score
-from sigcore.evaluation.splits import split_streams
-from sigcore.evaluation.study import cut_off, infer_kind, prepare
+from sigcore.evaluation.study import infer_kind, prepare
+from sigcore.evaluation.timing import Timing
 
 RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
 AREA = generators.signed_area(60, rows=8)
@@ -19,24 +17,6 @@ AREA = generators.signed_area(60, rows=8)
 def with_targets(targets, **changes):
     data = generators.signed_area(len(targets), rows=3)
     return replace(data, targets=np.asarray(targets), **changes)
-
-
-@given(st.lists(st.integers(0, 6), min_size=12, max_size=60), st.integers(0, 3), st.booleans())
-def test_no_training_window_touches_a_held_out_one(series, overlap, own_split):
-    series = np.sort(series)
-    is_test = np.arange(len(series)) % 9 > 6 if own_split else None
-    split = split_streams(np.zeros(len(series), int), is_test, list(map(str, series)), overlap, 0)
-    assert len(set(split.held_out)) == len(split.held_out)
-    for train, test in split.folds:
-        related = series[train][:, None] == series[test]
-        assert not (related & (abs(train[:, None] - test) <= overlap)).any()
-        if not own_split and len(set(series)) > 1:
-            assert not related.any()
-
-
-def test_one_series_splits_in_time_order_with_a_gap():
-    [(train, test)] = split_streams(np.zeros(100, int), None, ["a"] * 100, 4, 0).folds
-    assert (train.tolist(), test.tolist()) == (list(range(71)), list(range(75, 100)))
 
 
 def test_folds_share_out_a_rare_class():
@@ -68,9 +48,10 @@ def test_held_out_streams_and_targets_shape_no_model(options):
 
 def test_the_cut_off_comes_before_any_filling():
     stream = sc.Stream([(1, None), (None, None), (None, 7), (9, 8)], [10, 12, 13, 20])
-    [cut] = cut_off([stream], 2)
+    [cut] = Timing(cutoff=2).apply([stream]).streams
     assert cut.values.tolist() == [[1, 0], [1, 0]]
-    assert sc.interpolate_gaps(cut_off([stream], 3)[0]).values.tolist() == [[1, 7]] * 3
+    [cut] = Timing(cutoff=3).apply([stream]).streams
+    assert sc.interpolate_gaps(cut).values.tolist() == [[1, 7]] * 3
 
 
 def test_a_cut_off_hides_a_late_signal_from_fit_and_prediction():
@@ -156,7 +137,7 @@ def test_the_kind_of_target_is_inferred(targets, kind):
 def test_the_kind_can_be_overridden_and_missing_targets_are_noted():
     study = prepare(with_targets([1.0, 2, 3, np.nan] * 10), kind="quantity")
     assert (study.kind, len(study.ids)) == ("quantity", 30)
-    assert study.notes == ('10 streams have no "area", and are left out.',)
+    assert study.summary.endswith('; left out 10 streams with no "area".')
 
 
 @pytest.mark.parametrize(
@@ -164,8 +145,8 @@ def test_the_kind_can_be_overridden_and_missing_targets_are_noted():
     [
         (replace(AREA, targets=None), {}, "Choose the column"),
         (with_targets([3.0] * 20), {}, "nothing to predict"),
-        (with_targets([np.nan] * 20), {}, "at least 10 streams"),
-        (with_targets([1.0, 2, 3]), {}, "at least 10 streams"),
+        (with_targets([np.nan] * 20), {}, "at least 4 streams"),
+        (with_targets([1.0, 2, 3]), {}, "at least 4 streams"),
         (with_targets([1.0] + [0] * 19), {}, "rare class"),
         (with_targets(np.array(["a", "b"] * 9, object)), {"kind": "quantity"}, "as classes"),
         (AREA, {"kind": "classes"}, "as a quantity"),
