@@ -69,8 +69,10 @@ export default function (root, report) {
     );
     if (sliders[n].matches(":focus-visible")) plane.dot([change, 0.5], { radius: 16, hollow: true });
     plane.dot([change, 0.5], { colour, radius: 12 });
-    const [x, y] = plane.toScreen([change, 0.5]);
-    plane.text("‹ ›", [x, y + 4.5 * plane.theme.scale], "center", { colour: "white", font: "700 17" });
+    for (const side of [-1, 1]) {
+      const tip = [change + (side * 6 * plane.theme.scale) / plane.scales[0], 0.5];
+      plane.arrowhead([[change, 0.5], tip], { colour: "white", size: 4 });
+    }
     Object.assign(sliders[n], { max: rows, value: change, ariaValueText: describe(change) });
     sliders[n].ariaLabel = `When ${lane.name} changes`;
   }

@@ -16,10 +16,10 @@ from ..models.solvers import kernel_ridge
 from .task import RULE, answers, polynomial_count, random_changes, terms_of
 
 SIGNATURES = "Signatures"
-LINEAR = "Linear on raw samples"
+LINEAR = "Raw linear"
 RAW_KERNELS: dict[str, Callable[[Floats], Floats]] = {
     LINEAR: lambda inner: 1 + inner,
-    "Quadratic on raw samples": lambda inner: (1 + inner) ** 2,
+    "Raw quadratic": lambda inner: (1 + inner) ** 2,
 }
 MODELS = (SIGNATURES, *RAW_KERNELS)
 SIZES = (5, 10, 20, 40, 80, 160, 320)

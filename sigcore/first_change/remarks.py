@@ -8,17 +8,17 @@ from ..exploring.term import Term
 from .race import LINEAR, SIGNATURES, SIZES, Race
 from .stress import STRIDES, Conditions, Outcome
 
-# Below this accuracy on two answers, a model does little better than a coin.
-_GUESSING = 0.6
+# This near to 50% on two answers, a model might as well toss a coin.
+_GUESSING = 0.1
 
 
 def race_remark(race: Race, size: int) -> str:
     """How the raw linear model fares on the closest changes, after `size` training streams."""
     closest = race.accuracy_by_gap[LINEAR][SIZES.index(size), 0]
-    able = "**The raw linear model can represent the answer:** the sign of the sum of hr − temp."
+    able = "**The raw linear model can represent the answer:** add up hr − temp, and take the sign."
     if closest == 1:
         return f"{able} From {size} streams it orders even changes one row apart."
-    guessing = ", little better than a guess" if closest < _GUESSING else ""
+    guessing = ", much as a guess would" if abs(closest - 0.5) < _GUESSING else ""
     return (
         f"{able} But it learns each row's weight separately. From {size} streams, it orders "
         f"{_percent(closest)} of changes one row apart{guessing}."

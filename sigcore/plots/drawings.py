@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..augment.channels import rescale
-from ..base.arrays import Floats, evenly_spaced
+from ..base.arrays import Floats
 from ..teaching.drawings import Drawings
+from ..teaching.shapes import outline
 from .paths import line
 from .style import MUTED, NEGATIVE, FigureBuilder, Spec, Trace, colour, escape, spec
 
 _FEWEST_COLUMNS = 5
-_MOST_POINTS = 80
 # Each drawing has a cell of side 1, and fills this much of it.
 _FILLED = 0.66
 
@@ -36,27 +36,26 @@ def probabilities_figure(names: Sequence[str], probabilities: Mapping[str, float
 
 @FigureBuilder
 def drawings_figure(drawings: Drawings, read_as: Mapping[str, Sequence[str]]) -> Spec:
-    """A row of small pictures for each class, each with a dot where it starts.
+    """A row of small pictures for each class, each with an arrow where it ends.
 
     Those that were `read_as` another class are ringed. Each has a cross, whose `customdata` is
-    the positions of its class and of itself.
+    its class's name and its position in that class.
     """
     traces: list[Trace] = []
-    places, misread = [], []
+    places, owners, misread = [], [], []
     for row, (name, streams) in enumerate(drawings.classes.items()):
         for column, drawing in enumerate(streams):
-            kept = drawing.values[evenly_spaced(len(drawing), _MOST_POINTS)]
+            kept = outline(drawing).values[:, :2]
             points = rescale(kept, keep_shape=True).values * (_FILLED, -_FILLED) + (column, row)
-            start = {"size": np.where(np.arange(len(points)), 0, 8), "line": {"width": 0}}
-            ink = {"mode": "lines+markers", "marker": start | {"opacity": 1}, "hoverinfo": "skip"}
-            traces.append(line(points, name, colour(row), width=2) | ink)
+            traces.append(line(points, name, colour(row), width=2) | _arrowhead(len(points)))
             places.append((column, row))
-        misread += [(n, row, read) for n, read in enumerate(read_as.get(name, ())) if read != name]
-    traces.append(_crosses(np.reshape(places, (-1, 2))))
+            owners.append((name, column))
+        misread += [(n, row) for n, read in enumerate(read_as.get(name, ())) if read != name]
+    traces.append(_crosses(np.reshape(places, (-1, 2))) | {"customdata": owners})
     rings = [
         {"type": "rect", "x0": x - 0.46, "x1": x + 0.46, "y0": y - 0.46, "y1": y + 0.46}
         | {"line": {"color": NEGATIVE, "width": 1.5, "dash": "dot"}}
-        for x, y, _ in misread
+        for x, y in misread
     ]
     columns = max(_FEWEST_COLUMNS, *drawings.counts.values(), 0)
     figure = _bare(traces, [-0.5, columns - 0.5], [len(drawings.classes) - 0.5, -0.5], shapes=rings)
@@ -65,11 +64,16 @@ def drawings_figure(drawings: Drawings, read_as: Mapping[str, Sequence[str]]) ->
     return figure
 
 
+def _arrowhead(points: int) -> Trace:
+    sizes = np.pad([10], (points - 1, 0))
+    arrow = {"symbol": "arrow", "angleref": "previous", "opacity": 1, "line": {"width": 0}}
+    return {"mode": "lines+markers", "marker": arrow | {"size": sizes}, "hoverinfo": "skip"}
+
+
 def _crosses(places: Floats) -> Trace:
     return {
         "x": places[:, 0] + 0.38,
         "y": places[:, 1] - 0.36,
-        "customdata": places[:, ::-1],
         "mode": "markers",
         "marker": {"symbol": "x-thin", "size": 7, "line": {"color": MUTED, "width": 1.5}},
         "hovertemplate": "Remove<extra></extra>",

@@ -6,8 +6,9 @@ from ..base.arrays import Floats
 from ..streams.stream import Stream
 from ..teaching.experiments import Predictions
 from ..teaching.polynomials import GRID, POINTS, PolynomialFits, hidden_curve
+from .fit_scores import SHADES
 from .paths import line
-from .style import ACCENT, DIVERGING, MUTED, FigureBuilder, Spec, Trace, axis, colour, spec
+from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, colour, spec
 
 
 @FigureBuilder
@@ -39,12 +40,12 @@ def predictions_figure(predictions: Predictions, target: str, shade: str = ACCEN
 
 @FigureBuilder
 def kernel_figure(gram: Floats) -> Spec:
-    """A Gram matrix, green where it is positive and red where it is negative."""
+    """A Gram matrix, shaded more strongly where two streams are more alike."""
     # A few large walks would otherwise leave every other cell blank.
-    reach = float(np.quantile(np.abs(gram), 0.95))
+    low, high = np.quantile(gram, [0.02, 0.98]).tolist()
     numbers = np.arange(1, len(gram) + 1)
     cells = {"type": "heatmap", "x": numbers, "y": numbers, "z": gram.round(3), "hoverinfo": "z"}
-    shades = {"colorscale": DIVERGING, "zmin": -reach, "zmax": reach}
+    shades = {"colorscale": SHADES, "zmin": low, "zmax": high}
     key = {"colorbar": {"thickness": 8, "outlinewidth": 0}}
     side = {"constrain": "domain", "showgrid": False, "tickvals": numbers[[0, -1]]}
     return spec(

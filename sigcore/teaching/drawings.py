@@ -1,6 +1,6 @@
 """A small data set of drawings, sorted into named classes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from ..streams.stream import Stream
 
 MOST_CLASSES = 6
 MOST_EACH = 20
+LONGEST_NAME = 20
 CHANNELS = ("x", "y")
 
 
@@ -27,7 +28,7 @@ class Drawings:
     Examples
     --------
     >>> upright = Stream([(0, 0), (0, 1)], channels=["x", "y"])
-    >>> drawings = Drawings({}).with_classes(["up", "across"]).with_drawing("up", upright)
+    >>> drawings = Drawings({}).with_class("up").with_class("across").with_drawing("up", upright)
     >>> drawings.counts
     {'up': 1, 'across': 0}
     """
@@ -45,29 +46,27 @@ class Drawings:
         begun = {name: count for name, count in counts.items() if count or name in fullest}
         return {name: each - count for name, count in begun.items() if count < each}
 
-    def with_classes(self, names: Iterable[str]) -> Self:
-        """Just these classes. Those that are here already keep their drawings."""
-        tidied = filter(None, (" ".join(name.split()) for name in names))
-        classes = {name: self.classes.get(name, ()) for name in tidied}
-        if len(classes) > MOST_CLASSES:
-            raise LimitError(f"That makes {len(classes)} classes, and the limit is {MOST_CLASSES}.")
-        return type(self)(classes)
+    def with_class(self, name: str) -> Self:
+        name = " ".join(name.split())
+        if name.casefold() in map(str.casefold, self.classes):
+            raise InputError(f'There is a class called "{name}" already.')
+        if len(self.classes) >= MOST_CLASSES:
+            raise LimitError(f"The limit is {MOST_CLASSES} classes. Remove one first.")
+        return type(self)({**self.classes, name: ()})
+
+    def without_class(self, name: str) -> Self:
+        return type(self)({other: kept for other, kept in self.classes.items() if other != name})
 
     def with_drawing(self, name: str, drawing: Stream) -> Self:
         if not has_shape(drawing):
             raise InputError("A dot has no shape to learn. Drag to draw a line.")
-        if self.counts[name] >= MOST_EACH:
+        if len(self._of(name)) >= MOST_EACH:
             raise LimitError(f'"{name}" has the limit of {MOST_EACH} drawings. Remove one first.')
         return type(self)({**self.classes, name: (*self.classes[name], drawing)})
 
-    def without_drawing(self, row: int, column: int) -> Self:
-        """Without the drawing at this position in the class at this position."""
-        return type(self)(
-            {
-                name: tuple(one for n, one in enumerate(drawings) if (at, n) != (row, column))
-                for at, (name, drawings) in enumerate(self.classes.items())
-            }
-        )
+    def without_drawing(self, name: str, position: int) -> Self:
+        drawings = self._of(name)
+        return type(self)({**self.classes, name: drawings[:position] + drawings[position + 1 :]})
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each point, with columns that `read_streams` recognises."""
@@ -91,6 +90,11 @@ class Drawings:
     @classmethod
     def from_lists(cls, lists: list[Any]) -> Self:
         return cls({name: tuple(map(_from_rows, drawings)) for name, drawings in lists})
+
+    def _of(self, name: str) -> tuple[Stream, ...]:
+        if name not in self.classes:
+            raise InputError(f'There is no class called "{name}".')
+        return self.classes[name]
 
 
 def has_shape(drawing: Stream) -> bool:

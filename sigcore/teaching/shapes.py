@@ -1,28 +1,37 @@
-"""Learning to tell shapes apart from a few drawings of each."""
+"""Learning to tell shapes apart from a few drawings of each.
+
+The model is ridge on signature terms, with each term first weighted by how well it parts the
+classes. Without that, three drawings of each are too few: one telling term, such as the area of a
+loop, is lost among the many that depend on where the pen began.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.special import softmax
 
 from ..augment.channels import time_by_length
-from ..augment.editing import with_values
-from ..base.arrays import Floats
-from ..evaluation import explaining
+from ..base.arrays import Floats, Indices
+from ..evaluation.readable import readable, term_labels
 from ..exploring.geometry import Geometry, geometry_of
 from ..exploring.playback import Playback, play
 from ..exploring.term import Term
-from ..models import Recipe, SignatureClassifier, solvers
+from ..features import Layout, feature_matrix
+from ..models import solvers
+from ..models.calibration import calibrate
+from ..models.scaling import Scaler
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
 from .drawings import CHANNELS, Drawings
 
-DEPTH = 4
 FEWEST_TO_SCORE, FEWEST_TO_READ = 2, 3
 
-# The penalty is fixed, since one chosen by the leave-one-out score would flatter that score.
-_PENALTY = 0.1
-_RECIPE = Recipe("", DEPTH, penalty=_PENALTY)
+_DEPTH = 4
+# These two are fixed, since values chosen by the leave-one-out score would flatter that score.
+_PENALTY = np.array([0.1])
+# No term is trusted to keep less than this share of its variance within the classes.
+_LEAST_WITHIN = 0.05
 _FINE_POINTS, _POINTS = 128, 32
 # The hand's tremor is averaged over this many of the fine points.
 _STEADYING = 2
@@ -47,16 +56,14 @@ class ShapeReading:
     """What a model makes of one drawing."""
 
     probabilities: dict[str, float]
+    """By class, the likeliest first."""
     term: Term
-    """The one that does most to put the likeliest class ahead of the next."""
-    reason: str
-    """That term's name, and what it says of this drawing."""
+    """The one that does most to favour the likeliest class over the next."""
+    label: str
+    is_higher: bool
+    """Whether the term is higher in this drawing than on average in that next class."""
     playback: Playback
-    """The drawing's outline, where it was drawn, with that term followed along it."""
-
-    @property
-    def ranked(self) -> list[str]:
-        return sorted(self.probabilities, key=self.probabilities.__getitem__, reverse=True)
+    """The drawing's outline, where it was drawn, with the term followed along it."""
 
     @property
     def geometry(self) -> Geometry:
@@ -67,9 +74,14 @@ class ShapeReading:
 
 @dataclass(frozen=True, eq=False)
 class ShapeModel:
-    """A ridge classifier of drawings, at any size, place and speed."""
+    """Reads drawings of any size, place and speed. Its log odds are linear in their terms."""
 
-    classifier: SignatureClassifier
+    names: list[str]
+    weights: Floats
+    """(terms, classes)"""
+    intercepts: Floats
+    class_means: Floats
+    """(classes, terms)"""
     left_out: dict[str, list[str]]
     """By class, what each drawing is read as by a fit to all the others."""
 
@@ -81,50 +93,79 @@ class ShapeModel:
 
     def read(self, drawing: Stream) -> ShapeReading:
         path = outline(drawing)
-        standard = _standard(path)
-        chances = self.classifier.predict_proba([standard])[0].tolist()
-        term, reason = _deciding(self.classifier, standard, chances)
-        playback = play(path, term.level, include=term)
-        return ShapeReading(dict(zip(self.left_out, chances, strict=True)), term, reason, playback)
-
-
-def _deciding(model: SignatureClassifier, path: Stream, chances: list[float]) -> tuple[Term, str]:
-    head, layout = model.head_, model.featuriser_.layout
-    values = explaining._values(model.featuriser_([path]) - head.basis.scaler.centre, layout)
-    parts = values.T * explaining._traded_weights(head.weights()[0], head, layout, None)
-    second, first = np.argsort(chances)[-2:]
-    column = layout.columns[int((parts[:, first] - parts[:, second]).argmax())]
-    word = column.word
-    term = Term(word, log=len(word) == 2 and word[0] < word[1])
-    return term, f"It is {term.name(path.channels)}."
+        (terms,), layout = _terms([path])
+        chances = softmax(terms @ self.weights + self.intercepts)
+        first, second, *_ = order = np.argsort(-chances).tolist()
+        apart = terms - self.class_means[second]
+        column = int((apart * (self.weights[:, first] - self.weights[:, second])).argmax())
+        word = layout.columns[column].word
+        term = Term(word, log=len(set(word)) == len(word) == 2)
+        return ShapeReading(
+            {self.names[n]: float(chances[n]) for n in order},
+            term,
+            term_labels(layout)[column],
+            bool(apart[column] > 0),
+            play(path, term.level, include=term),
+        )
 
 
 def learn_shapes(drawings: Drawings) -> ShapeModel | None:
     """Fit the classes that have two drawings or more. It takes two such classes.
 
     >>> from sigcore.teaching.drawings import turning_example
-    >>> learn_shapes(turning_example()[0]).score
-    (6, 6)
+    >>> examples, new = turning_example()
+    >>> model = learn_shapes(examples)
+    >>> model.score, model.read(new).label
+    ((6, 6), 'area of x and y')
     """
     counts = {name: n for name, n in drawings.counts.items() if n >= FEWEST_TO_SCORE}
     if len(counts) < 2:
         return None
     names = list(counts)
-    streams = [_standard(outline(one)) for name in names for one in drawings.classes[name]]
+    terms, layout = _terms([outline(one) for name in names for one in drawings.classes[name]])
     labels = np.repeat(np.arange(len(names)), list(counts.values()))
-    classifier = SignatureClassifier(**_RECIPE.parameters).fit(streams, labels)
-    rows = classifier.head_.basis(classifier.featuriser_(streams))
-    scores = solvers.ridge(rows, np.eye(len(names))[labels], np.array([_PENALTY])).left_out
-    assert scores is not None
-    read = scores[:, 0].argmax(axis=1)
+    scores = np.empty((len(terms), len(names)))
+    for n in range(len(terms)):
+        weights, intercepts = _fit(np.delete(terms, n, axis=0), np.delete(labels, n), layout)
+        scores[n] = terms[n] @ weights + intercepts
+    slope, offsets = calibrate(scores, np.eye(len(names))[labels])
+    weights, intercepts = _fit(terms, labels, layout)
+    read = scores.argmax(axis=1)
     left_out = {name: [names[n] for n in read[labels == at]] for at, name in enumerate(names)}
-    return ShapeModel(classifier, left_out)
+    means = _class_means(terms, labels)
+    return ShapeModel(names, slope * weights, slope * intercepts + offsets, means, left_out)
 
 
-def _standard(path: Stream) -> Stream:
-    """An outline, scaled to a mean squared distance of 1 from its centre."""
-    size = np.sqrt(path.values[:, :2].var(axis=0).sum())
-    return with_values(path, path.values / (size, size, 1))
+def _fit(terms: Floats, labels: Indices, layout: Layout) -> tuple[Floats, Floats]:
+    """The weights (terms, classes) and intercepts that give each class's score."""
+    scaler = Scaler(terms, layout)
+    total = terms.var(axis=0)
+    within = (terms - _class_means(terms, labels)[labels]).var(axis=0)
+    factor = scaler.factor / (within / np.where(total > 0, total, 1) + _LEAST_WITHIN)
+    factor /= np.sqrt(total @ factor**2) or 1
+    fit = solvers.ridge(
+        (terms - scaler.centre) * factor, np.eye(labels.max() + 1)[labels], _PENALTY
+    )
+    weights = factor[:, None] * fit.weights(0)
+    return weights, fit.intercepts[0] - scaler.centre @ weights
+
+
+def _class_means(terms: Floats, labels: Indices) -> Floats:
+    return np.array([terms[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+
+
+def _terms(outlines: list[Stream]) -> tuple[Floats, Layout]:
+    """The terms of outlines, each scaled to a mean squared distance of 1 from its centre."""
+    paths = []
+    for path in outlines:
+        size = np.sqrt(path.values[:, :2].var(axis=0).sum())
+        paths.append(Stream(path.values / (size, size, 1), channels=path.channels))
+    features, layout = feature_matrix(paths, None, _DEPTH)
+    # The product of two moves only repeats level 1, and has no picture of its own.
+    is_product = [
+        len(column.word) == 2 and column.word[0] > column.word[1] for column in layout.columns
+    ]
+    return readable(features, layout) * ~np.array(is_product), layout
 
 
 def _evenly(points: Floats, count: int) -> Floats:

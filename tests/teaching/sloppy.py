@@ -27,7 +27,13 @@ def share_read_rightly(names, deal):
     """Learn from five drawings of each class, and read ten more. `deal(name, count)` gives them."""
     dealt = {name: deal(name, 15) for name in names}
     model = learn_shapes(Drawings({name: tuple(some[:5]) for name, some in dealt.items()}))
-    return np.mean([model.read(one).ranked[0] == name for name in names for one in dealt[name][5:]])
+    return np.mean(
+        [
+            next(iter(model.read(one).probabilities)) == name
+            for name in names
+            for one in dealt[name][5:]
+        ]
+    )
 
 
 def sloppy(name, count, random):

@@ -26,7 +26,7 @@ from .settings import (
 
 
 def render() -> None:
-    controls, picture, results = st.columns([4, 6, 10], gap="medium")
+    controls, picture, results = st.columns([16, 15, 19], gap="medium")
     with controls:
         conditions = _choose_conditions()
     with results:
@@ -45,9 +45,8 @@ def render() -> None:
         )
     # Last, since the remarks try other conditions, which may take as long again.
     with results:
-        remarks, progress = st.empty(), st.container()
-        with progress:
-            remarks.markdown("\n\n".join(stress_remarks(conditions, _outcome)))
+        remarks = st.empty()
+        remarks.markdown("\n\n".join(stress_remarks(conditions, _outcome)))
 
 
 def _choose_conditions() -> Conditions:

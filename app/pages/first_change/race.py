@@ -14,7 +14,7 @@ from ...components.chart import chart
 from ...readouts import number, table
 from .settings import ROWS, SIZE
 
-_HEIGHT = 260
+_HEIGHT = 280
 
 
 def render() -> None:
@@ -43,7 +43,6 @@ def render() -> None:
 
     scores, notes = st.columns(2, gap="medium")
     with scores:
-        st.select_slider("Training streams", SIZES, **SIZE.bind())
         table(
             ["weights", "accuracy", "time"],
             {
@@ -55,8 +54,9 @@ def render() -> None:
                 for model in MODELS
             },
         )
+    notes.select_slider("Training streams", SIZES, **SIZE.bind())
     notes.markdown(race_remark(result, size))
-    notes.caption(
+    scores.caption(
         f"Kernel ridge on the same untied streams, averaged over {REPEATS} training sets. A time "
         f"is one fit and {TESTED:,} predictions, without reading the N rows."
     )

@@ -10,7 +10,13 @@ from streamlit.delta_generator import DeltaGenerator
 from sigcore import InputError, Stream
 from sigcore.output.export import to_csv
 from sigcore.plots.drawings import drawings_figure, probabilities_figure
-from sigcore.teaching.drawings import MOST_CLASSES, Drawings, has_shape, turning_example
+from sigcore.teaching.drawings import (
+    LONGEST_NAME,
+    MOST_CLASSES,
+    Drawings,
+    has_shape,
+    turning_example,
+)
 from sigcore.teaching.shapes import FEWEST_TO_READ, ShapeModel, ShapeReading, learn_shapes
 
 from ... import state
@@ -19,14 +25,13 @@ from ...components.playback import scene_of
 from ...components.saved import saved
 from ...components.sketchpad import Sketchpad
 from ...controls.download import download
-from ...settings import controlled
 from ...text import code, plain
 
 _EXAMPLE, _NEW_LOOP = turning_example()
 PAD = Sketchpad("fit-drawing", _NEW_LOOP, joins_within=2)
 
-_SAVED = "drawn data set"
-_ROW_HEIGHT, _ROWS_HEIGHT = 90, 300
+_SAVED, _NEW_CLASS, _REMOVAL = "drawn data set", "drawing-new-class", "drawing-removal"
+_ROW_HEIGHT, _ROWS_HEIGHT = 105, 290
 
 
 def render(row: DeltaGenerator) -> None:
@@ -42,7 +47,7 @@ def render(row: DeltaGenerator) -> None:
     with st.container(key="teach-drawing"):
         pad, results = st.columns([9, 11], gap="medium")
         with pad:
-            PAD.show(height=340, scene=_scene(reading) if reading else None, hint="Draw a shape")
+            PAD.show(height=400, scene=_scene(reading) if reading else None, hint="Draw a shape")
             _offer_to_add(drawings, drawn)
         with results:
             with st.container(key="drawing-verdict"):
@@ -50,19 +55,34 @@ def render(row: DeltaGenerator) -> None:
             _show_classes(drawings, model, reading)
             if model:
                 st.markdown(_score(model))
+            if reading:
+                st.caption(_meaning(reading))
 
 
 def _edit_classes(drawings: Drawings) -> None:
     names = list(drawings.classes)
-    st.multiselect(
-        "Classes",
-        names,
-        max_selections=MOST_CLASSES,
-        accept_new_options=True,
-        placeholder="Type the name of a class, and press Enter",
+    is_full = len(names) >= MOST_CLASSES
+    st.text_input(
+        "New class",
+        key=_NEW_CLASS,
+        max_chars=LONGEST_NAME,
+        placeholder=f"{MOST_CLASSES} classes at most" if is_full else "Name a new class",
         label_visibility="collapsed",
-        **controlled("drawing-classes", names, _name_classes),
+        disabled=is_full,
+        on_change=_add_class,
     )
+    removals = {f"The class {code(name)}": (Drawings.without_class, name) for name in names} | {
+        f"The last drawing of {code(name)}": (Drawings.without_drawing, name, count - 1)
+        for name, count in drawings.counts.items()
+        if count
+    }
+    if names:
+        st.menu_button(
+            "Remove",
+            list(removals),
+            key=_REMOVAL,
+            on_click=lambda: _edit(*removals[st.session_state[_REMOVAL]]),
+        )
     st.button("Start afresh", on_click=_start_afresh, disabled=not names)
     st.button("Undo edit", on_click=_undo, disabled=not _earlier())
     if any(drawings.counts.values()):
@@ -98,16 +118,23 @@ def _scene(reading: ShapeReading) -> dict[str, Any]:
 
 
 def _verdict(reading: ShapeReading) -> str:
-    best, second = reading.ranked[:2]
+    best, second, *_ = reading.probabilities
     return (
         f"### {code(best)} {reading.probabilities[best]:.0%}\n"
-        f"The shaded term does most to put it ahead of {code(second)}. {plain(reading.reason)}"
+        f"The deciding term is **{reading.label}**, shaded on the path. It is "
+        f"{'higher' if reading.is_higher else 'lower'} here than in the average {code(second)}."
     )
+
+
+def _meaning(reading: ShapeReading) -> str:
+    channels = reading.playback.path.channels
+    corners = ' "corners" is a running total of sharp turns.' * (len(channels) in reading.term.word)
+    return plain(reading.term.sentence(channels) + corners)
 
 
 def _next_task(drawings: Drawings, wanted: dict[str, int]) -> str:
     if len(drawings.classes) < 2:
-        return "### Name two classes or more\nType each name above, and press Enter."
+        return "### Name two classes or more\nType each name in the box, and press Enter."
     if not wanted:
         return "### Draw a new one\nThe model reads it as you draw. Add it to teach the model more."
     counts = ", ".join(f"{count} more of {code(name)}" for name, count in wanted.items())
@@ -143,8 +170,10 @@ def _edit(change: Callable[..., Drawings], *arguments: object) -> bool:
     return True
 
 
-def _name_classes(names: list[str]) -> None:
-    _edit(Drawings.with_classes, names)
+def _add_class() -> None:
+    name, st.session_state[_NEW_CLASS] = st.session_state[_NEW_CLASS], ""
+    if name.strip():
+        _edit(Drawings.with_class, name)
 
 
 def _add(name: str) -> None:
@@ -152,12 +181,12 @@ def _add(name: str) -> None:
         PAD.clear()
 
 
-def _remove(place: list[int]) -> None:
+def _remove(place: list[Any]) -> None:
     _edit(Drawings.without_drawing, *place)
 
 
 def _start_afresh() -> None:
-    _name_classes([])
+    _edit(lambda _: Drawings({}))
     PAD.clear()
 
 

@@ -73,13 +73,10 @@ def _in_plane(path: sc.Stream) -> sc.Stream:
 
 
 def _draw(a: sc.Stream, b: sc.Stream, what: str) -> None:
-    chart(
-        overlay_figure.spec({"A": a, "B": b}),
-        f"pair-{what}",
-        height=320,
-        label=f"The two {what}",
-        toolbar=False,
-    )
+    figure = overlay_figure.spec({"A": a, "B": b})
+    # Time and x have no scale in common.
+    figure["layout"]["yaxis"]["scaleanchor"] = False
+    chart(figure, f"pair-{what}", height=340, label=f"The two {what}", toolbar=False)
 
 
 def figures() -> Figures:

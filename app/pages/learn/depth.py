@@ -35,7 +35,7 @@ def show() -> None:
     stream, revealed = drawing(PAD), REVEALED.value
     pad, picture = st.columns(2)
     with pad:
-        hint = "" if revealed else "Draw a letter. It is hidden until Reveal"
+        hint = "" if revealed else "Draw a letter unseen"
         PAD.show(height=_HEIGHT, hint=hint, hidden=not revealed)
     metrics(
         {

@@ -21,7 +21,7 @@ FOURTH = SETTINGS.number("fourth", 37.0, 35.0, 40.0)
 SKIPPED = SETTINGS.switch("skipped", False)
 TIMED = SETTINGS.switch("time", False)
 
-_HEIGHT = 215
+_HEIGHT = 255
 # The loop's legs to and from 0 °C would leave no room for the readings.
 _TEMPERATURES = [34.5, 40.5]
 

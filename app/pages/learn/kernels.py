@@ -28,7 +28,7 @@ SETTINGS = Settings("learn-kernels")
 STREAMS = SETTINGS.choice("streams", 16, KERNEL_SIZES)
 DEPTH = SETTINGS.choice("depth", "2", DEPTHS)
 
-_HEIGHT = 300
+_HEIGHT = 330
 
 
 def show() -> None:

@@ -46,9 +46,9 @@ def show() -> None:
     playback = play(path)
     left, right = st.columns(2)
     with left:
-        PAD.show(height=250, hint="Draw left to right")
+        PAD.show(height=260, hint="Draw left to right")
     with right:
-        path_view(scene_of(playback, AREA), "lead-lag-path", height=250)
+        path_view(scene_of(playback, AREA), "lead-lag-path", height=260)
     scrubber(playback, "lead-lag-scrubber")
     rows = path.values[:_ROWS_SHOWN]
     heads = (f"row {n}" if n == 1 else str(n) for n in range(1, len(rows) + 1))

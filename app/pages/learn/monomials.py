@@ -34,7 +34,7 @@ def show() -> None:
     chart(
         polynomials_figure.spec(fits),
         "polynomials",
-        height=340,
+        height=335,
         label="The fit and its readings",
         toolbar=False,
     )

@@ -41,8 +41,8 @@ def show() -> None:
         }
     )
     st.markdown(
-        f"Swapping the order alters **{np.count_nonzero(stream != swapped)}** of the "
-        f"{stream.size:,} samples. It takes the shaded area from **{number(area)}** to "
+        f"A swap alters **{np.count_nonzero(stream != swapped)}** of the "
+        f"{stream.size:,} samples. The area goes from **{number(area)}** to "
         f"**{number(sc.signature(swapped).area())}**."
     )
 

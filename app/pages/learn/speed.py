@@ -29,9 +29,9 @@ def show() -> None:
         st.toggle("Add time", **TIMED.bind())
     left, right = st.columns(2)
     with left:
-        FIRST.show(height=270, hint="Draw a 3 fast")
+        FIRST.show(height=290, hint="Draw fast")
     with right:
-        _second_pad().show(height=270, hint="Or draw it slowly")
+        _second_pad().show(height=290, hint="Or slowly")
     first, second = paths = [sc.apply_chain(stream, _chain()) for stream in _streams()]
     words = [(1,), (2,), (1, 2), (2, 1), *([(1, 3)] if TIMED.value else [])]
     rows = {}
