@@ -227,6 +227,10 @@ def test_a_value_that_does_not_suit_the_data_gets_one_notice(link):
     assert not app.run().toast
 
 
+def test_a_still_path_has_nothing_to_recover():
+    assert "does not move" in app_test("explore", tab="recover", window="30-30").info[0].value
+
+
 def test_lowering_the_depth_blames_no_link():
     app = app_test("explore", term="1,2,1", depth="3")
     assert not app.slider("explore-depth").set_value(2).run().toast

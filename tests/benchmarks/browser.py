@@ -21,6 +21,9 @@ from driving import SIGCORE, chromium, open_page, running_app, settle
 BASELINE = [sys.executable, Path(__file__).with_name("baseline_app.py")]
 UNTIMED = 6  # by then the features exist
 REPEATS = 24
+# The targets: a median of at most so many times the floor, and term updates a second.
+MOST_TIMES = {"Explore": 3.5, "Fit": 5.0}
+FEWEST_UPDATES = 25
 
 WATCH = """() => {
   const painted = () => requestAnimationFrame(() => setTimeout(() => {
@@ -103,6 +106,10 @@ CONTROLS = {
         "/?augment=time,lead-lag&depth=5",
         choice("explore-terms", "S(1)", "S(2)"),
     ),
+    "Explore: a window of a year's hours": (
+        "/?source=gallery&example=bike-hours&at=4000",
+        slider("explore-at", *np.linspace(0.1, 0.9, 31)),
+    ),
     "Explore: depth, on 100,000 rows": ("/?source=upload", DEPTH, upload_a_long_walk),
 }
 
@@ -165,7 +172,9 @@ def drawing(browser, url):
         page.mouse.move(
             box["x"] + 300 + radius * np.cos(angle), box["y"] + 240 + radius * np.sin(angle)
         )
-    print("drawing: ink at {:.0f} fps, {:.0f} term updates a second".format(*page.evaluate(RATES)))
+    frames, updates = page.evaluate(RATES)
+    missed = f"; the target is {FEWEST_UPDATES}" * (updates < FEWEST_UPDATES)
+    print(f"drawing: ink at {frames:.0f} fps, {updates:.0f} term updates a second{missed}")
     page.mouse.up()
     settle(page)
     page.get_by_role("button", name="Play").click()
@@ -198,7 +207,10 @@ def controls(browser, url, wanted):
     print(f"{'':<36}{'floor':>9}{'median':>9}{'times':>7}{'95th':>7}")
     for name, (like, (median, slow)) in rows.items():
         floor = np.median(floors[like])
-        print(f"{name:<36}{floor:6.0f} ms{median:6.0f} ms{median / floor:7.1f}{slow / floor:7.1f}")
+        most = MOST_TIMES.get(name.partition(":")[0], np.inf)
+        missed = f"   the target is {most}" * bool(median > most * floor)
+        ratios = f"{median / floor:7.1f}{slow / floor:7.1f}"
+        print(f"{name:<36}{floor:6.0f} ms{median:6.0f} ms{ratios}{missed}")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from sigcore import increments
 from sigcore.exploring.geometry import geometry_of
 from sigcore.exploring.inversion import Recovered
 from sigcore.exploring.plane import Plane
@@ -28,6 +29,9 @@ def render(exploration: Exploration) -> None:
     path = exploration.path
     channels = geometry_of(exploration.term, len(path.channels)).plane
     plane = remember("plane", (path, channels), lambda: Plane.of(path, channels))
+    if not increments(plane.path).any():
+        st.info("This path does not move in the chosen term's plane, so every term there is 0.")
+        return
     view = subtabs(RECOVERY, {"depths": "Depths 1 to 6", "deform": "Move a log term"})
     (_depths if view == "depths" else _deform)(plane)
 
