@@ -10,7 +10,7 @@ from ..base.errors import InputError
 from ..exploring.geometry import carried_cells, reset_steps, same_scale_suits
 from ..exploring.thinning import drawn_rows
 from ..streams.stream import RowKind, Stream, StreamLike, as_stream
-from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, colour, escape, spec
+from .style import ACCENT, MUTED, ROOMY, FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
 _MOST_MARKED = 200
 _MOST_LANES = 8
@@ -129,7 +129,7 @@ def plane_axes(names: Sequence[str], points: Floats) -> dict[str, Any]:
         return layout | {"scene": axes | {"aspectmode": "cube", "camera": camera}}
     if same_scale_suits(points):
         axes["yaxis"]["scaleanchor"] = "x"
-    return layout | axes
+    return layout | axes | {"margin": ROOMY}
 
 
 def _positions(path: Stream, names: Sequence[str]) -> list[int]:

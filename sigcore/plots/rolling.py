@@ -8,7 +8,7 @@ import pandas as pd
 from ..exploring.sliding import Curve
 from ..exploring.thinning import drawn_rows
 from ..streams.stream import Stream
-from .style import ACCENT, FigureBuilder, Spec, axis, escape, spec
+from .style import ACCENT, ROOMY, FigureBuilder, Spec, axis, escape, spec
 
 
 @FigureBuilder
@@ -37,7 +37,7 @@ def curve_figure(curve: Curve, name: str, marked: "pd.Index[Any] | None" = None)
         shapes=shapes,
         hovermode="x",
         hoverdistance=-1,
-        margin={"l": 8, "r": 8, "t": 4, "b": 8},
+        margin=ROOMY | {"t": 4, "b": 24},
         uirevision=escape(curve.values.index[-1]),
     )
 

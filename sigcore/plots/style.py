@@ -26,6 +26,8 @@ DIVERGING = [
     [0.5, "rgba(20, 163, 139, 0)"],
     [1, POSITIVE],
 ]
+# Room for a legend and two titled axes. Plotly draws a figure again whenever it has to make room.
+ROOMY = {"l": 58, "r": 8, "t": 34, "b": 44}
 
 
 def colour(position: int) -> str:

@@ -18,6 +18,7 @@ from .style import (
     MUTED,
     NEGATIVE,
     POSITIVE,
+    ROOMY,
     FigureBuilder,
     Spec,
     Trace,
@@ -62,7 +63,14 @@ def bars_figure(terms: Terms, title: str = "") -> Spec:
         name = f"level {level}" if terms.depth <= 6 else str(level)
         layout[f"yaxis{number}"] = axis(name, domain=domain, anchor=f"x{number}", nticks=3)
     layout["title"] = {"text": escape(title), "x": 0.55, "font": {"size": 13}}
-    return spec(traces, showlegend=False, bargap=0.35, uirevision=len(terms), **layout)
+    return spec(
+        traces,
+        showlegend=False,
+        bargap=0.35,
+        uirevision=len(terms),
+        margin=ROOMY | {"t": 24, "b": 24},
+        **layout,
+    )
 
 
 @FigureBuilder
