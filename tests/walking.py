@@ -20,7 +20,7 @@ AVOIDED = re.compile(r"upload|browse|download|csv|save|report|script|best recipe
 PRIVATE = re.compile(r"pin this|open in explore|brought in|reveal|guess|shuffle|add |keep", re.I)
 
 CONTROLS = {
-    "choice": '[data-testid="stButtonGroup"] button, [data-testid="stRadio"] [role="radiogroup"] label',
+    "choice": '[data-testid="stButtonGroup"] button, [role="radiogroup"] label',
     "switch": '[data-testid="stCheckbox"] label:has(input)',
     "button": '[data-testid="stButton"] button, [data-testid="stPageLink"] a, .sc-view nav button',
     "popover": '[data-testid="stPopoverButton"]',
@@ -39,10 +39,14 @@ SHOWN = """() => {
   return [
     ...all(words, (element) => element.textContent),
     ...all('[aria-checked="true"], [aria-pressed="true"]', (chosen) => `> ${chosen.textContent}`),
-    ...all("input:not([type=file])", (input) => `${input.ariaLabel}: ${input.value} ${input.checked}`),
+    ...all("input:not([type=file])", (it) => `${it.ariaLabel}: ${it.value} ${it.checked}`),
     ...all("[data-value]", (term) => term.dataset.value),
     ...all(".js-plotly-plot", (chart) => `${chart.ariaLabel}: ${chart.data?.length} traces`),
   ];
+}"""
+LABEL = """(control) => {
+  const key = control.closest("[class*=st-key-]")?.className.match(/st-key-(\\S+)/)[1];
+  return `${key} ${control.innerText.slice(0, 40)}`;
 }"""
 # Times that were measured differ from run to run.
 TIMING = re.compile(r"[\d.,]+\s*(s|ms|µs|seconds)\b")
@@ -68,9 +72,7 @@ class Walk:
         weights = [{"choice": 5, "menu": 0.3}.get(kind, 1) for kind in kinds]
         (kind,) = self.random.choices(kinds, weights)
         control = found[kind].nth(self.random.randrange(found[kind].count()))
-        label = control.evaluate(
-            "(it) => it.closest('[class*=st-key-]')?.className.match(/st-key-(\\S+)/)[1] + ' ' + it.innerText.slice(0, 40)"
-        )
+        label = control.evaluate(LABEL)
         if kind in ("button", "popover") and AVOIDED.search(label):
             return
         self.steps.append(f"{kind}: {label!r}")

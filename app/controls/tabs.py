@@ -9,8 +9,9 @@ from ..settings import Setting
 
 
 def tabs(setting: Setting[str], names: Iterable[str]) -> str:
-    """A page's main tabs, across the full width."""
-    return _choose("View", setting, {name: name.capitalize() for name in names}, width="stretch")
+    """A page's main tabs, across the full width. A mapping gives each its label."""
+    labels = names if isinstance(names, Mapping) else {name: name.capitalize() for name in names}
+    return _choose("View", setting, labels, width="stretch")
 
 
 def subtabs(setting: Setting[str], labels: Mapping[str, str]) -> str:
