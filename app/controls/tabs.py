@@ -8,10 +8,10 @@ import streamlit as st
 from ..settings import Setting
 
 
-def tabs(setting: Setting[str], names: Iterable[str]) -> str:
-    """A page's main tabs, across the full width. A mapping gives each its label."""
-    labels = names if isinstance(names, Mapping) else {name: name.capitalize() for name in names}
-    return _choose("View", setting, labels, width="stretch")
+def tabs(setting: Setting[str], names: Iterable[str], **labels: str) -> str:
+    """A page's main tabs, across the full width. A tab with no label shows its name."""
+    labelled = {name: labels.get(name, name.capitalize()) for name in names}
+    return _choose("View", setting, labelled, width="stretch")
 
 
 def subtabs(setting: Setting[str], labels: Mapping[str, str]) -> str:
