@@ -21,7 +21,6 @@ WHOLE = (1, 1)
 
 # Each stream is read at this many even steps in time, which every dyadic window divides.
 _STEPS = 128
-_MOST_STREAMS = 2_000
 _MOST_ROWS = 500_000
 # A channel "rises" if it does so in this share of the streams.
 _USUALLY = 0.8
@@ -55,11 +54,9 @@ class _Course(NamedTuple):
     counts: Floats
 
 
-def sample_for_facts(lengths: Indices) -> Indices:
+def sample_for_facts(lengths: Indices, most: int = 2_000) -> Indices:
     """The positions of as many streams of these lengths as can be measured quickly."""
-    return evenly_spaced(
-        len(lengths), min(_MOST_STREAMS, max(int(_MOST_ROWS / lengths.mean()), 100))
-    )
+    return evenly_spaced(len(lengths), min(most, max(int(_MOST_ROWS / lengths.mean()), 100)))
 
 
 class Facts:
@@ -71,16 +68,9 @@ class Facts:
         self._durations = np.array([stream.times[-1] - stream.times[0] for stream in streams])
 
     def sources(self, path_channels: Sequence[str]) -> list[str]:
-        """The streams' own channels that those of an augmented path came from: "hr lag" is "hr"."""
-        owners = (
-            max(
-                (own for own in self.channels if f"{name} ".startswith(f"{own} ")),
-                key=len,
-                default="",
-            )
-            for name in path_channels
-        )
-        return sorted(set(owners) - {""}, key=self.channels.index)
+        """The streams' own channels that those of an augmented path came from."""
+        owners = {source_of(name, self.channels) for name in path_channels}
+        return [name for name in self.channels if name in owners]
 
     def meaning(
         self, term: Floats, path_channels: Sequence[str], window: tuple[int, int] = WHOLE
@@ -110,11 +100,18 @@ class Facts:
         where = "" if parts == 1 else f" in part {number} of {parts}"
         courses = {name: _Course(*(a[:, steps] for a in self._course(name))) for name in channels}
         facts = [fact for name in channels for fact in _of_one(name, courses[name])]
+        facts += [fact for name in channels for fact in _either_way(name, courses[name].values)]
         for a, b in combinations(channels, 2):
             facts += _of_two(a, b, courses[a].values, courses[b].values)
         for fact in facts:
             yield Fact(fact.high + where, fact.low + where, fact.values, fact.is_plain)
-        yield Fact("the stream lasts long", "the stream is brief", self._durations)
+        yield Fact("the stream is long", "the stream is brief", self._durations)
+
+    def about_each(self, channels: Sequence[str]) -> Iterator[Fact]:
+        """The facts of each of these channels alone. Names that are no channel stand for time."""
+        for name in self.sources(channels):
+            yield from _of_one(name, self._course(name))
+        yield from self.about([])
 
     def _course(self, name: str) -> _Course:
         if name not in self._courses:
@@ -134,6 +131,12 @@ class Facts:
         return self._courses[name]
 
 
+def source_of(path_channel: str, channels: Sequence[str]) -> str | None:
+    """The channel that one of an augmented path came from, as "hr lag" comes from "hr"."""
+    owners = (name for name in channels if f"{path_channel} ".startswith(f"{name} "))
+    return max(owners, key=len, default=None)
+
+
 def centred_ranks(columns: Floats) -> Floats:
     """Each column's ranks, less their mean. A missing value stands in the middle."""
     ranks = rankdata(columns, axis=0, nan_policy="omit")
@@ -144,7 +147,7 @@ def centred_ranks(columns: Floats) -> Floats:
 def _of_one(name: str, course: _Course) -> list[Fact]:
     values = course.values
     first, last, mean = values[:, 0], values[:, -1], values.mean(axis=1)
-    change, usual = last - first, _usual(mean)
+    change = last - first
     way = _usual_way(change)
     verb = "rises" if way > 0 else "falls"
     moves = (
@@ -169,6 +172,14 @@ def _of_one(name: str, course: _Course) -> list[Fact]:
         Fact(
             f"{name} is measured often", f"{name} is seldom measured", np.ptp(course.counts, axis=1)
         ),
+    ]
+
+
+def _either_way(name: str, values: Floats) -> list[Fact]:
+    """What the square of a term says."""
+    last, usual = values[:, -1], _usual(values.mean(axis=1))
+    change = last - values[:, 0]
+    return [
         Fact(
             f"{name} ends far from where it began",
             f"{name} ends near where it began",

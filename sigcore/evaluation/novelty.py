@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 from ..augment.chain import Chain
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Flags, Floats, Indices
 from ..base.progress import Progress, silent, stretch
 from ..features import Streams, as_batches
 from ..models.folds import Cases
@@ -28,8 +28,12 @@ _NEIGHBOURS = 10
 _MOST_AXES = 250
 # Added to the variance along every axis, so that a direction with none is far but finite.
 _LEAST_VARIANCE = 0.03
-# In standard deviations. A wilder trait is cut to this size before it can bend the axes.
-_TAME = 6
+# The covariance is that of the points within this many times the usual distance from the centre.
+# A few far-off points would stretch it their way, and so seem near.
+_BENDING = 4
+_OUTLYING = 2
+# Where nothing is known to be ordinary, at most this share is suspected of not being so.
+_SUSPECT = 0.1
 # A stream is unfamiliar if it has under this share of the least rows, or duration, that was seen.
 _MUCH_SHORTER = 0.6
 _LEAST_IN_TAIL = 10
@@ -59,9 +63,10 @@ class Neighbourhood:
     @classmethod
     def of(cls, points: Floats) -> "Neighbourhood":
         kept = _sample(len(points))
-        size = min(len(kept), points.shape[1], _MOST_AXES)
+        core = points[kept[_is_central(points[kept], _BENDING)]]
+        size = min(*core.shape, _MOST_AXES)
         with np.errstate(invalid="ignore"):  # Identical points have no shares of a variance.
-            pca = PCA(size, random_state=0).fit(points[kept].clip(-_TAME, _TAME))
+            pca = PCA(size, svd_solver="covariance_eigh").fit(core)
         shape = pca.components_, pca.explained_variance_
         return cls(*shape, _whitened(points[kept], *shape), kept)
 
@@ -93,14 +98,13 @@ class Novelty:
         sample = as_batches(streams).take(kept)
         traits, points = Traits.learn(sample, augment, stretch(progress, 0, 0.5))
         held_out = compare_held_out(points, cases.take(kept), stretch(progress, 0.5, 0.5))
-        novelty = cls.of(traits, points, held_out.distances)
+        novelty = cls.of(traits, points, rare_distance(held_out.distances, FLAGGED))
         return replace(novelty, neighbourhood=replace(novelty.neighbourhood, positions=kept))
 
     @classmethod
-    def of(cls, traits: Traits, points: Floats, distances: Floats) -> "Novelty":
-        """From the usual streams' points, and the distances that such streams have."""
-        threshold, shortest = rare_distance(distances, FLAGGED), traits.extents(points).min(axis=0)
-        return cls(traits, Neighbourhood.of(points), threshold, shortest)
+    def of(cls, traits: Traits, points: Floats, threshold: float) -> "Novelty":
+        """From the usual streams' points, and the distance past which a stream is flagged."""
+        return cls(traits, Neighbourhood.of(points), threshold, traits.extents(points).min(axis=0))
 
     def __call__(self, streams: Streams, progress: Progress = silent) -> Floats:
         """Each stream's novelty. About 99 in 100 ordinary streams stay under 1."""
@@ -121,34 +125,47 @@ class Novelty:
         return np.maximum(distances / self.threshold, too_short)
 
 
-def compare_held_out(points: Floats, cases: Cases, progress: Progress = silent) -> Comparison:
-    """Each point against the others, fold by fold, so that none has shaped its own yardstick."""
+def compare_held_out(
+    points: Floats, cases: Cases, progress: Progress = silent, *, trusted: bool = True
+) -> Comparison:
+    """Each point against the others, fold by fold, so that none has shaped its own yardstick.
+
+    Unless the points are `trusted` to be ordinary, the outlying ones are nobody's neighbours, as
+    many with the same fault would otherwise vouch for each other.
+    """
     folds = cases.folds(np.zeros(len(points)))
     found = Comparison(
         np.empty(len(points)), np.empty(points.shape), np.empty((len(points), 1), np.intp)
     )
     for number, (train, test) in enumerate(folds):
         progress(number / len(folds), "Finding neighbours")
+        train = train if trusted else train[_is_central(points[train], _OUTLYING)]
         distances, offsets, nearest = Neighbourhood.of(points[train]).compare(points[test])
         found.distances[test], found.offsets[test] = distances, offsets
         found.nearest[test] = train[nearest[:, :1]]
     return found
 
 
-def rare_distance(distances: Floats, share: float) -> float:
+def rare_distance(distances: Floats, share: float, *, trusted: bool = True) -> float:
     """The distance that only this share of ordinary streams would pass.
 
-    Distances far beyond the quartiles are taken not to be ordinary. The largest tenth of the rest
-    are fitted by a power law, which reaches past what a small set has shown.
+    A few distances far beyond the quartiles are taken not to be ordinary. The largest tenth of the
+    rest are fitted by a power law, which reaches past what a small set has shown.
     """
     logs = np.sort(np.log(np.maximum(distances, _ROUNDING)))
     lower, upper = np.quantile(logs, [0.25, 0.75])
-    logs = logs[logs <= upper + 3 * (upper - lower) + _ROUNDING]
+    surely_ordinary = np.quantile(logs, 1 - (FLAGGED if trusted else _SUSPECT), method="lower")
+    logs = logs[logs <= max(upper + 3 * (upper - lower), surely_ordinary) + _ROUNDING]
     count = max(len(logs) // 10, min(_LEAST_IN_TAIL, len(logs) // 2), 1)
     base = logs[max(len(logs) - count - 1, 0)]
     # The predictive quantile of an exponential tail, which allows for its uncertain rate.
     reach = (count / (len(logs) + 1) / share) ** (1 / count) - 1
     return float(np.exp(base + reach * (logs[-count:] - base).sum() + _ROUNDING))
+
+
+def _is_central(points: Floats, reach: float) -> Flags:
+    sizes = np.linalg.norm(points, axis=1)
+    return np.asarray(sizes <= max(reach * np.median(sizes), np.quantile(sizes, 1 - _SUSPECT)))
 
 
 def _sample(count: int) -> Indices:
