@@ -41,16 +41,21 @@ from .streams.stream import Stream, from_increments, increments, stream_norm
 
 # These are slow to import, mostly for scikit-learn and SciPy, so they load on first use.
 _LAZY = {
+    "GroupComparison": ".discovery",
     "Recipe": ".models",
     "SignatureClassifier": ".models",
     "SignatureRegressor": ".models",
     "SignatureFeatures": ".features.transformer",
+    "compare_groups": ".discovery",
     "evaluate": ".evaluation",
+    "find_leads": ".discovery",
+    "find_unusual": ".discovery",
     "read_streams": ".reading",
 }
 _MODULES = ("gallery", "generators", "limits", "plots")
 
 if TYPE_CHECKING:
+    from .discovery import GroupComparison, compare_groups, find_leads, find_unusual
     from .evaluation import evaluate
     from .features.transformer import SignatureFeatures
     from .models import Recipe, SignatureClassifier, SignatureRegressor
@@ -59,6 +64,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AUGMENTATIONS",
     "Dataset",
+    "GroupComparison",
     "InputError",
     "LimitError",
     "LogSignature",
@@ -74,9 +80,12 @@ __all__ = [
     "add_time_difference",
     "apply_chain",
     "between",
+    "compare_groups",
     "cubic_spline",
     "cumulative_sum",
     "evaluate",
+    "find_leads",
+    "find_unusual",
     "from_increments",
     "gram_matrix",
     "increments",

@@ -30,6 +30,7 @@ MAX_KERNEL_CELLS = 1_000_000_000
 MAX_LIVE_TERMS = 25_000
 MAX_LIVE_ROWS_TIMES_TERMS = 2_000_000_000
 MAX_ARRAY_BYTES = 1_000_000_000
+MAX_MODEL_BYTES = 1_000_000_000
 
 
 def whole_number(name: str, value: object, most: int, least: int = 1) -> int:
