@@ -1,46 +1,102 @@
-"""Python that reproduces an evaluation. Names go in through `repr`, so they stay text."""
+"""Python, or a command, that repeats an evaluation. Names are always quoted, so they stay text."""
 
+import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from ..reading import Reading
 from .result import Evaluation
+
+_IMPORTS = (
+    ("sigcore", "gallery"),
+    ("sigcore", "generators"),
+    ("sigcore.reading.windows", "cut_windows"),
+    ("sigcore.reading", "read_typed"),
+)
+_LINE = 80
 
 
 def call(function: str, *arguments: object, **options: object) -> str:
     """A call as source code."""
-    written = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in options.items())]
-    return f"{function}({', '.join(written)})"
+    return _call(function, [*map(repr, arguments)], options)
 
 
-def evaluation_script(result: Evaluation, loading: str) -> str:
-    """`loading` is the code that gives the data, such as `call("sc.read_streams", "ward.csv")`."""
-    study = result.study
-    options: Mapping[str, Any] = {
-        **result.fit.parameters,
-        "kind": study.kind,
-        "cutoff": study.cutoff,
-        "seed": study.seed,
-    }
-    chosen = [
-        f"    {name}={value!r}," for name, value in options.items() if value not in (None, "auto")
+def reading_call(data: Reading) -> str:
+    """The call that reads this data again. Pasted cells have no file, so it holds them."""
+    files = list(data.files) if len(data.files) > 1 else data.files[0]
+    return call("sc.read_streams", files, **_outcomes(data), **data.options)
+
+
+def evaluation_script(result: Evaluation, loading: str, windows: Mapping[str, Any]) -> str:
+    """A script that prints the result.
+
+    `loading` is the code that gives the data, such as `call("sc.read_streams", "ward.csv")`.
+    `windows` are the arguments of `cut_windows`, if the data was cut after it was read.
+    """
+    steps = [loading, *[_call("cut_windows", ["data"], windows)] * bool(windows)]
+    imports = [
+        f"from {module} import {name}"
+        for module, name in _IMPORTS
+        if any(step.startswith(name) for step in steps)
     ]
-    penalty = "" if result.at is None else call(".at_penalty", result.recipe.penalty)
-    return "\n".join(
-        [
-            "import sigcore as sc",
-            *(
-                f"from sigcore import {name}"
-                for name in ("gallery", "generators")
-                if loading.startswith(name)
-            ),
-            "",
-            f"data = {loading}",
-            "result = sc.evaluate(",
-            "    data,",
-            *chosen,
-            f"){penalty}",
-            f"print(result)  # {result.score.metric} {result.score.value:.6g}",
-            "print(result.terms(10).to_string())",
-            "",
-        ]
-    )
+    shown = {"moments": ["over_time()"], "forecast": ["forecast()"]}.get(result.study.design, [])
+    lines = [
+        "import sigcore as sc",
+        *imports,
+        "",
+        *(f"data = {step}" for step in steps),
+        evaluation_call(result),
+        f"print(result)  # {result.score.metric} {result.score.value:.6g}",
+        *(f"print(result.{table}.to_string())" for table in [*shown, "terms(10)"]),
+    ]
+    return "\n".join([*lines, ""])
+
+
+def evaluation_call(result: Evaluation) -> str:
+    """The statement that gives `result` from `data`."""
+    options = {name: value for name, value in result.options.items() if name != "threshold"}
+    written = _call("result = sc.evaluate", ["data"], options)
+    if result.at is not None:
+        written += call(".at_penalty", result.recipe.penalty)
+    if result.threshold is not None or result.positive is not None:
+        written += call(".at_threshold", result.threshold, result.detection.positive)
+    return written
+
+
+def fit_command(result: Evaluation) -> str | None:
+    """The `sigcore fit` that gives this result, if it came from files and a command can say it.
+
+    Several files are often named for whose they are, so they appear as FILES.
+    """
+    data, options = result.study.data, dict(result.options)
+    is_plain = all(isinstance(value, str | int | float) for value in options.values())
+    if not (isinstance(data, Reading) and data.files and is_plain) or result.positive:
+        return None
+    reading = _outcomes(data) | data.options
+    if (cut := data.windowing) and "window" not in reading:
+        reading |= {"window": cut.window, "step": cut.step, "horizon": cut.horizon}
+        reading |= {"target": data.target_name, "channels": data.channels}
+    if result.at is not None:
+        options["penalty"] = result.recipe.penalty
+    flags = (_flag(name, value) for name, value in (reading | options).items())
+    file = data.files[0] if len(data.files) == 1 else "FILES"
+    return shlex.join(["sigcore", "fit", f"./{file}" if file.startswith("-") else file, *flags])
+
+
+def _flag(name: str, value: object) -> str:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    return f"--{flag}={','.join(value) if isinstance(value, list | tuple) else value}"
+
+
+def _outcomes(data: Reading) -> dict[str, Any]:
+    return {"outcomes": data.outcomes_file} if data.outcomes_file else {}
+
+
+def _call(function: str, arguments: list[str], options: Mapping[str, object]) -> str:
+    """On one line if that is short, and otherwise with a line for each argument."""
+    written = [*arguments, *(f"{name}={value!r}" for name, value in options.items())]
+    if len(line := f"{function}({', '.join(written)})") <= _LINE or len(written) < 2:
+        return line
+    return "\n".join([f"{function}(", *(f"    {argument}," for argument in written), ")"])

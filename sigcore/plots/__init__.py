@@ -17,6 +17,15 @@ _LAZY = {
         "unusual_figure",
     ),
     "examples": ("examples_figure",),
+    "baselines": ("baselines_figure",),
+    "fit_scores": (
+        "calibration_figure",
+        "confusion_figure",
+        "precision_recall_figure",
+        "predicted_figure",
+        "roc_figure",
+    ),
+    "fit_time": ("forecast_figure", "over_time_figure", "risk_figure"),
 }
 _MODULE_OF = {name: module for module, names in _LAZY.items() for name in names}
 

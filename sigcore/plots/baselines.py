@@ -1,16 +1,37 @@
 """The figure that sets a score beside its baselines."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
+from ..evaluation.result import Evaluation
 from ..evaluation.scores import Score, shown
 from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, escape, spec
 
 
 @FigureBuilder
-def baselines_figure(scores: Mapping[str, Score]) -> Spec:
-    """Named scores with their 95% intervals, on one scale. The first is the one on trial."""
+def baselines_figure(result: Evaluation, shuffled: Score | None = None) -> Spec:
+    """The score and each baseline's, with their 95% intervals, on one scale.
+
+    Parameters
+    ----------
+    result : Evaluation
+        As `evaluate` returns it.
+    shuffled : Score, optional
+        From `result.shuffled()`, for a last row.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> from sigcore import generators
+    >>> result = sc.evaluate(generators.ward(40), **sc.Recipe().parameters)
+    >>> baselines_figure(result).layout.xaxis.title.text
+    'accuracy (higher is better)'
+    """
+    scores = {"signatures": result.score} | result.baselines
+    scores |= {"shuffled targets": shuffled} if shuffled else {}
     ours, *others = scores.values()
     labels = [f"{escape(name)}  <b>{shown(score.value)}</b>" for name, score in scores.items()]
     rows = {
@@ -21,7 +42,9 @@ def baselines_figure(scores: Mapping[str, Score]) -> Spec:
         "zeroline": False,
         "fixedrange": True,
     }
-    across = axis(ours.direction, showgrid=False, zeroline=False, fixedrange=True, nticks=4)
+    across = axis(
+        ours.direction, showgrid=False, zeroline=False, showticklabels=False, fixedrange=True
+    )
     return spec(
         [_intervals([ours], 0, ACCENT), _intervals(others, 1, MUTED)],
         xaxis=across,

@@ -17,7 +17,12 @@ TABS = ["score", "terms", "streams", "curves", "kernel", "predict", "export"]
 
 def headline(app):
     assert not app.exception
-    return next(text.value for text in app.markdown if text.value.startswith("## ")).split("\n")[0]
+    return re.search("^## .*", "\n".join(text.value for text in app.markdown), re.M)[0]
+
+
+def finish_search(app):
+    while app.get("progress"):
+        app.run()
 
 
 def test_it_opens_on_an_explained_regression():
@@ -53,7 +58,8 @@ def test_the_best_recipe_can_be_put_into_the_controls():
     app = app_test("fit", data="variance", augment="none")
     assert not app.success
     app.button("fit-search").click().run()
-    assert "lead-lag" in app.dataframe[0].value["augment"][0]
+    finish_search(app)
+    assert "Lead-lag" in app.dataframe[0].value["augment"][0]
     next(button for button in app.button if button.label.startswith("Edit")).click().run()
     assert "lead-lag" in app.multiselect[0].value
     assert app.success

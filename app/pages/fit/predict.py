@@ -27,7 +27,11 @@ _HEIGHT = 400
 
 
 def render(fitted: Fitted) -> None:
-    if DATA.value == "digits" and fitted.study.classes:
+    if (
+        DATA.value == "digits"
+        and fitted.study.classes
+        and fitted.study.design in ("whole", "cutoff")
+    ):
         _draw_a_digit(fitted, fitted.space())
     _predict_file(fitted)
 
@@ -48,7 +52,7 @@ def _predict_file(fitted: Fitted) -> None:
         return
     new = state.remember("fit new", (data, file), partial(_read, file, data))
     result = fitted.result
-    inputs = (fitted.key, *result.fit.parameters.items(), result.at, new)
+    inputs = (fitted.model_key, new)
     table = remember_heavy("fit answers", inputs, partial(result.predict, new))
     if unfamiliar := table["unfamiliar"].sum():
         st.warning(

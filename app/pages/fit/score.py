@@ -1,29 +1,193 @@
-"""The Score tab: predicted against actual and residuals, or confusion and ROC."""
+"""The Score tab: the held-out predictions, in the pictures that suit the question."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from sigcore.plots.fit_scores import confusion_figure, predicted_figure, roc_figure
+from sigcore.evaluation.study import Study
+from sigcore.plots.fit_scores import (
+    calibration_figure,
+    confusion_figure,
+    precision_recall_figure,
+    predicted_figure,
+    roc_figure,
+)
+from sigcore.plots.fit_time import forecast_figure, over_time_figure
+from sigcore.plots.style import Spec
+from sigcore.report.wording import brier_sentence, next_value_sentence
 
 from ...components.chart import chart
+from ...controls.tabs import subtabs
+from ...settings import controlled
+from ...text import plain
+from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE
 from .streams import inspect
 from .work import Fitted
 
 _HEIGHT = 420
+_ROW = 46  # the height of a row of controls
 
 
 def render(fitted: Fitted) -> None:
-    study, outputs = fitted.study, fitted.result.outputs
-    options: dict[str, Any] = {"height": _HEIGHT, "on_click": inspect}
-    with st.container(horizontal=True):
-        if study.classes:
-            confusion = confusion_figure.spec(study, outputs)
-            chart(confusion, "fit-confusion", label="Confusion matrix", **options)
-            chart(roc_figure.spec(study, outputs), "fit-roc", label="ROC curves", **options)
-        else:
-            predicted, residuals = (predicted_figure.spec(study, outputs, r) for r in (False, True))
-            chart(predicted, "fit-predicted", label="Predicted against actual", **options)
-            chart(residuals, "fit-residuals", label="Residuals", **options)
-    clickable = "a cell to see one of its streams" if study.classes else "a point to see its stream"
-    st.caption(f"Every prediction here is of a held-out stream. Click {clickable}.")
+    views = _views(fitted.study)
+    first = next(iter(views))
+    if len(views) == 1:
+        views[first][1](fitted, _HEIGHT)
+        return
+    labels = {name: label for name, (label, _) in views.items()}
+    views[subtabs(replace(PLOT, default=first), labels)][1](fitted, _HEIGHT - _ROW)
+
+
+def _views(study: Study) -> dict[str, tuple[str, Callable[[Fitted, int], None]]]:
+    views: dict[str, tuple[str, Callable[[Fitted, int], None]]] = {}
+    if study.design == "moments":
+        views["time"] = ("Over time", _over_time)
+    if not study.classes:
+        if study.design == "forecast":
+            views["forecast"] = ("Forecast", _forecast)
+        return views | {"errors": ("Predicted and actual", _errors)}
+    return views | {
+        "confusion": ("Confusion and ROC", _confusion),
+        "threshold": ("Threshold", _threshold),
+        "calibration": ("Calibration", _calibration),
+    }
+
+
+def _errors(fitted: Fitted, height: int) -> None:
+    show = partial(chart, height=height, on_click=partial(inspect, fitted.study))
+    left, right = st.columns(2)
+    with left:
+        show(
+            predicted_figure.spec(fitted.result), "fit-predicted", label="Predicted against actual"
+        )
+    with right:
+        show(predicted_figure.spec(fitted.result, True), "fit-residuals", label="Residuals")
+    noun = fitted.study.noun
+    st.caption(f"Every prediction here is of a held-out {noun}. Click a point to see its {noun}.")
+
+
+def _confusion(fitted: Fitted, height: int) -> None:
+    result, (left, right) = fitted.result, st.columns(2)
+    with left:
+        _confusion_chart(fitted, height)
+    with right:
+        chart(roc_figure.spec(result), "fit-roc", height=height, label="ROC curves")
+    hint = f"Click a cell to see one of its {fitted.study.noun}s."
+    st.caption(f"{_detection(fitted)} {hint}")
+
+
+def _threshold(fitted: Fitted, height: int) -> None:
+    result, height = fitted.result, height - 90
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _choose_class(fitted)
+        st.slider(
+            "Predict it from a probability of",
+            0.0,
+            1.0,
+            step=0.01,
+            **controlled(
+                THRESHOLD.key, 0.5 if result.threshold is None else result.threshold, THRESHOLD.set
+            ),
+        )
+        st.button(
+            "Likeliest",
+            key="fit-no-threshold",
+            type="tertiary",
+            disabled=result.threshold is None,
+            help="Predict whichever class is likeliest, with no threshold.",
+            on_click=THRESHOLD.reset,
+        )
+    left, right = st.columns(2)
+    with left:
+        _confusion_chart(fitted, height)
+    with right:
+        figure, label = precision_recall_figure.spec(result), "Precision against recall"
+        chart(figure, "fit-precision", height=height, label=label, on_click=_set_threshold)
+    st.caption(f"{plain(str(result.detection))} Predict and Export follow this choice.")
+
+
+def _set_threshold(clicked: float) -> None:
+    THRESHOLD.set(round(clicked, 2))
+
+
+def _calibration(fitted: Fitted, height: int) -> None:
+    result, (picture, words) = fitted.result, st.columns([3, 2], gap="medium")
+    with picture:
+        chart(
+            calibration_figure.spec(result), "fit-calibration", height=height, label="Calibration"
+        )
+    with words:
+        _choose_class(fitted)
+        st.markdown(plain(brier_sentence(result)))
+        st.caption(
+            f"Held-out {fitted.study.noun}s are grouped by the probability that they were given. "
+            "If the probabilities are true, each group lies on the dashed line, within its bar."
+        )
+
+
+def _over_time(fitted: Fitted, height: int) -> None:
+    result = fitted.result
+    figure = fitted.remember("fit over time", partial(over_time_figure.spec, result), result.at)
+    chart(figure, "fit-over-time", height=height, label="The score against time")
+    st.caption(
+        "One model predicts at every moment, and is scored on the held-out streams that are still "
+        f"running. The band is its 95% interval. {_detection(fitted)}"
+    )
+
+
+def _forecast(fitted: Fitted, height: int) -> None:
+    result, study = fitted.result, fitted.study
+    names = fitted.remember(
+        "fit series",
+        lambda: list(dict.fromkeys(study.ids[n] for n in sorted(study.split.held_out))),
+    )
+    name = names[min(SERIES.value, len(names)) - 1]
+
+    def work_out() -> tuple[Spec, str]:
+        return forecast_figure.spec(result, name, not WHOLE.value), next_value_sentence(
+            result, name
+        )
+
+    figure, sentence = fitted.remember("fit forecast", work_out, result.at, name, WHOLE.value)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(names) > 1:
+            st.selectbox(
+                "Series",
+                names,
+                label_visibility="collapsed",
+                width=160,
+                **controlled(SERIES.key, name, lambda new: SERIES.set(names.index(new) + 1)),
+            )
+        st.markdown(plain(sentence), width="stretch")
+        st.toggle("Whole series", **WHOLE.bind())
+    chart(figure, "fit-forecast", height=height - _ROW, label="The series and its forecasts")
+    unchecked = "There are too few held-out forecasts for an interval."
+    st.caption(plain(str(result.coverage or unchecked)))
+
+
+def _confusion_chart(fitted: Fitted, height: int) -> None:
+    figure, show = confusion_figure.spec(fitted.result), partial(inspect, fitted.study)
+    chart(figure, "fit-confusion", height=height, label="Confusion matrix", on_click=show)
+
+
+def _choose_class(fitted: Fitted) -> None:
+    classes = fitted.study.classes
+    st.selectbox(
+        "Class to find",
+        classes,
+        width=180,
+        **controlled(
+            POSITIVE.key,
+            fitted.result.detection.positive,
+            lambda name: POSITIVE.set(classes.index(name) + 1),
+        ),
+    )
+
+
+def _detection(fitted: Fitted) -> str:
+    """A good score can hide that a rare class is mostly missed."""
+    result = fitted.result
+    matters = result.score.metric == "AUC" or result.threshold is not None
+    return plain(str(result.detection)) if matters else ""

@@ -1,25 +1,20 @@
-"""The first row of the page: which data, and what is asked of it."""
+"""Which data the page works on: an example, or the visitor's own file."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from sigcore import Dataset, gallery
-from sigcore.evaluation.scores import shown
-from sigcore.evaluation.script import call
-from sigcore.evaluation.study import KINDS, durations, infer_kind
-from sigcore.generators import GENERATORS
+from sigcore.evaluation.script import call, reading_call
+from sigcore.generators import GENERATORS, sample
 
 from ...controls.upload import upload_panel
 from ...controls.upload_state import current_upload
-from ...settings import controlled
+from ...settings import tie
 from ...state import remember
-from ...text import code, plain
-from . import drawing
-from .settings import AUTO, CUTOFF, DATA, KIND, TAB, TITLES, start_afresh
+from .settings import COUNT, DATA, OF_FILE, OF_TARGET, ROWS, TEST, TITLES
 
 
 @dataclass(frozen=True)
@@ -29,101 +24,51 @@ class Source:
     """Python that gives the same data."""
     about: str = ""
     credit: str = ""
+    every: str | None = None
+    """How often to predict, if the example opens on a prediction at every moment."""
     public: bool = True
 
 
-def choose_data() -> Source | None:
-    row = st.container(horizontal=True, vertical_alignment="center", key="fit-data-row")
-    row.selectbox(
+def choose_data() -> None:
+    st.selectbox(
         "Data",
         list(TITLES),
         format_func=TITLES.__getitem__,
         label_visibility="collapsed",
         width=200,
-        **DATA.bind(then=start_afresh),
+        **DATA.bind(),
     )
-    if DATA.value == "draw":
-        drawing.render(row)
-        return None
-    source = _upload(row) if DATA.value == "upload" else _example(DATA.value)
-    if source is None:
-        return None
-    with row:
-        _choose_question(source)
-        if source.about:
-            st.caption(plain(source.about), width="stretch")
-            st.button(
-                "Upload a file", icon=":material/upload:", type="tertiary", on_click=_open_upload
-            )
-        else:
-            st.space("stretch")
-        st.button(
-            "Back to my recipe" if AUTO.value else "Find the best recipe",
-            icon=":material/undo:" if AUTO.value else ":material/search:",
-            type="secondary" if AUTO.value else "primary",
-            key="fit-search",
-            on_click=_switch_search,
-        )
-    return source
 
 
-@cache
-def _example(key: str) -> Source:
-    if entry := gallery.GALLERY.get(key):
+def load_source(row: DeltaGenerator) -> Source | None:
+    """An upload puts its name in `row`, and any question or refusal below."""
+    if DATA.value == "upload":
+        return _upload(row)
+    size = (COUNT.value, ROWS.value, TEST.value)
+    example = partial(_example, DATA.value, *size)
+    return remember(f"fit example {DATA.value}", size, example, public=True)
+
+
+def _example(key: str, count: int, rows: int, test: int) -> Source:
+    if entry := (gallery.GALLERY | gallery.SERIES).get(key):
         return Source(gallery.load(key), call("gallery.load", key), entry.description, entry.credit)
     generator = GENERATORS[key]
-    return Source(generator.make(), call(f"generators.{generator.make.__name__}"), generator.answer)
+    if count:
+        data, loading = (
+            sample(key, count, rows, test),
+            call("generators.sample", key, count, rows, test),
+        )
+    else:
+        data, loading = generator.make(), call(f"generators.{generator.make.__name__}")
+    return Source(data, loading, generator.answer, every=generator.every)
 
 
 def _upload(row: DeltaGenerator) -> Source | None:
     upload = current_upload()
-    # Once there is a file, the panel is one line, and fits in the row.
     with row.container(gap=None, width="content") if upload.latest else st.container():
         data = upload_panel()
-    if data is None or (request := upload.loaded) is None:
+    if data is None or upload.refusal:
         return None
-    names = [name for name, _ in request.files]
-    outcomes = {"outcomes": request.outcomes[0]} if request.outcomes else {}
-    files = names if len(names) > 1 else names[0]
-    loading = call("sc.read_streams", files, **outcomes, **request.options)
-    return Source(data, loading, public=False)
-
-
-def _choose_question(source: Source) -> None:
-    data = source.data
-    inferred = remember("kind", data, lambda: infer_kind(data), public=source.public)
-    kind, unit = KIND.value or inferred, f" {data.time_unit}" if data.time_unit else ""
-    rows = "all rows" if CUTOFF.value is None else f"first {CUTOFF.value:g}{unit}"
-    options = st.popover(f"{kind.capitalize()}, {rows}", key="fit-question", on_change="rerun")
-    if not options.open:
-        return
-    options.segmented_control(
-        f"Treat {code(data.target_name or 'target')} as",
-        KINDS,
-        format_func=str.capitalize,
-        required=True,
-        **controlled(KIND.key, kind, lambda new: KIND.set(None if new == inferred else new)),
-    )
-    options.number_input(
-        "Cut-off: use only this much time from the start of each stream",
-        min_value=0.0,
-        value=None,
-        format="%g",
-        placeholder="No cut-off",
-        **CUTOFF.bind(),
-    )
-    lasting = durations(data.streams)
-    options.caption(
-        f"Half the streams last {shown(float(np.median(lasting)))}{unit} or less, and the longest "
-        f"{shown(lasting.max())}{unit}. Gaps are filled after the cut, so nothing looks ahead."
-    )
-
-
-def _open_upload() -> None:
-    DATA.set("upload")
-    start_afresh()
-
-
-def _switch_search() -> None:
-    AUTO.set(not AUTO.value)
-    TAB.set("recipes" if AUTO.value else "score")
+    tie(data, *(setting for setting in OF_FILE if setting not in OF_TARGET))
+    tie(data, *OF_TARGET)
+    return Source(data, reading_call(data), public=False)

@@ -1,4 +1,4 @@
-"""The Streams tab: a map of signature space, and one held-out stream with its prediction."""
+"""The Streams tab: one held-out case with its prediction, on a map or through time."""
 
 from functools import partial
 
@@ -7,73 +7,101 @@ import streamlit as st
 
 from sigcore.evaluation.explaining import contributions
 from sigcore.evaluation.scores import shown
+from sigcore.evaluation.study import Study
 from sigcore.plots.fit_reasons import contributions_figure, map_figure
+from sigcore.plots.fit_time import risk_figure
+from sigcore.report.wording import spelled_time
 
-from ... import state
 from ...components.chart import chart
 from ...components.playback import stream_view
 from ...controls.chain import spell_chain
 from ...navigation import open_in_explore
 from ...settings import controlled
-from ...text import code
-from .settings import TAB, steps
+from ...text import code, plain
+from .settings import STREAM, TAB, steps
 from .terms import stand_in_note
 from .work import Fitted
 
 
-def inspect(position: int) -> None:
-    """Open a stream in this tab. An empty cell of the confusion matrix gives -1."""
+def inspect(study: Study, position: int) -> None:
+    """Open a case in this tab. An empty cell of the confusion matrix gives -1."""
     if position >= 0:
-        _choice()["position"] = position
+        STREAM.set(int(np.sum(study.split.held_out <= position)))
         TAB.set("streams")
 
 
 def render(fitted: Fitted) -> None:
-    study, space, linear = fitted.study, fitted.space(), fitted.explainable()
-    position = _choose_stream(fitted)
-    left, right = st.columns(2)
+    study, linear = fitted.study, fitted.explainable()
+    position, show = _choose_case(fitted), partial(inspect, study)
+    over_time = study.design == "moments"
+    left, right = st.columns([3, 2] if over_time else 2)
     with left:
-        figure = map_figure.spec(study, space, position)
-        chart(figure, "fit-map", height=410, label="A map of the streams", on_click=inspect)
+        if over_time:
+            figure, label = risk_figure.spec(fitted.result, position), "A stream through time"
+            chart(figure, "fit-risk", height=410, label=label, on_click=show)
+            hint = "Each prediction sees only the rows before it. Click one to see why."
+        else:
+            figure = map_figure.spec(study, fitted.space(), position)
+            chart(figure, "fit-map", height=410, label="A map of the streams", on_click=show)
+            hint = "Like signatures lie close together. Click one to see it."
     with right:
-        stream_view(study.stream(position), "fit-stream", height=200)
+        if not over_time:
+            stream_view(study.stream(position), "fit-stream-view", height=200)
         work = partial(contributions, study, linear.fit, position, linear.at, most=6)
         parts = fitted.remember("fit contributions", work, position, linear.at)
-        label = "Each term's contribution"
-        chart(contributions_figure.spec(parts), "fit-contributions", height=195, label=label)
-    note = stand_in_note(fitted, linear)
-    st.caption(f"Like signatures lie close together. Click one to see it. {note}")
+        figure, label = contributions_figure.spec(parts), "Each term's contribution"
+        chart(figure, "fit-contributions", height=410 if over_time else 195, label=label)
+    st.caption(f"{hint} {stand_in_note(fitted, linear)}")
 
 
-def _choice() -> dict[str, int]:
-    return state.kept("fit stream", dict)
-
-
-def _choose_stream(fitted: Fitted) -> int:
-    study, result = fitted.study, fitted.result
-    held_out = np.sort(study.split.held_out)
-    place = min(int(held_out.searchsorted(_choice().get("position", 0))), len(held_out) - 1)
+def _choose_case(fitted: Fitted) -> int:
+    """The setting counts held-out cases. With moments, the control steps from stream to stream."""
+    study, held_out = fitted.study, np.sort(fitted.study.split.held_out)
+    if STREAM.value > len(held_out):
+        STREAM.does_not_apply()
+        STREAM.reset()
+    lasts = np.arange(len(held_out))
+    if study.elapsed is not None:
+        lasts = np.flatnonzero(np.diff(study.elapsed[held_out], append=0) <= 0)
+    place = STREAM.value - 1 if STREAM.value else lasts[0]
     position = int(held_out[place])
-    output = result.outputs[study.split.held_out == position][0]
-    if study.classes:
-        actual = code(study.classes[study.targets[position]])
-        predicted = f"{code(study.classes[output.argmax()])} ({output.max():.0%})"
-    else:
-        actual, predicted = shown(study.targets[position]), shown(output)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.number_input(
             "Held-out stream",
             1,
-            len(held_out),
+            len(lasts),
             label_visibility="collapsed",
             width=130,
-            **controlled("fit-place", place + 1, lambda n: inspect(int(held_out[n - 1]))),
+            **controlled(
+                STREAM.key,
+                int(lasts.searchsorted(place)) + 1,
+                lambda number: STREAM.set(int(lasts[number - 1]) + 1),
+            ),
         )
-        about = f"id {code(study.ids[position])}: predicted {predicted}, actual {actual}"
-        st.markdown(about, width="stretch")
+        st.markdown(_describe(fitted, position), width="stretch")
         if st.button("Open in Explore", icon=":material/gesture:"):
-            chain = spell_chain(steps(result.recipe))
-            open_in_explore(
-                study.stream(position), f'Stream "{study.ids[position]}"', augment=chain
+            chain, title = (
+                spell_chain(steps(fitted.result.recipe)),
+                f'Stream "{study.ids[position]}"',
             )
+            open_in_explore(study.stream(position), title, augment=chain)
     return position
+
+
+def _describe(fitted: Fitted, position: int) -> str:
+    study, result = fitted.study, fitted.result
+    output = result.outputs[study.split.held_out == position][0]
+    if study.classes:
+        number = int(output.argmax())
+        if study.design == "moments" or result.threshold is not None:
+            number = study.classes.index(result.detection.positive)
+        predicted = f"{output[number]:.0%} likely {code(study.classes[number])}"
+        actual = code(study.classes[study.targets[position]])
+    else:
+        predicted, actual = f"predicted {shown(output)}", shown(study.targets[position])
+    when = ""
+    if study.elapsed is not None:
+        when = f" after {study.timing.describe(study.elapsed[position])}"
+    elif study.times is not None:
+        when = f" at {plain(spelled_time(study.times[position]))}"
+    return f"id {code(study.ids[position])}{when}: {predicted}, actual {actual}"

@@ -1,4 +1,6 @@
-"""The second row of the page: the recipe."""
+"""The recipe: its controls, or the search that replaces them."""
+
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -6,20 +8,47 @@ from streamlit.delta_generator import DeltaGenerator
 from sigcore.evaluation import Evaluation
 from sigcore.limits import MAX_WINDOWS
 from sigcore.models import MODELS
+from sigcore.report.wording import recipe_sentence
 
 from ...controls.chain import chain_control
 from ...settings import controlled
+from ...text import plain
 from . import settings
-from .settings import AUGMENT, AUTO, DEPTH, MAX_DEPTH, MODEL, PENALTY, WINDOWS
+from .settings import AUGMENT, AUTO, DATA, DEPTH, MAX_DEPTH, MODEL, PENALTY, TAB, WINDOWS
+from .source import Source
+
+
+def offer_search(source: Source) -> None:
+    """The end of the first row."""
+    if source.public:
+        st.caption(plain(source.about), width="stretch")
+        upload = partial(DATA.set, "upload")
+        st.button("Upload a file", icon=":material/upload:", type="tertiary", on_click=upload)
+    else:
+        st.space("stretch")
+    st.button(
+        "Back to my recipe" if AUTO.value else "Find the best recipe",
+        icon=":material/undo:" if AUTO.value else ":material/search:",
+        type="secondary" if AUTO.value else "primary",
+        key="fit-search",
+        on_click=_switch_search,
+    )
+
+
+def _switch_search() -> None:
+    AUTO.set(not AUTO.value)
+    TAB.set("recipes" if AUTO.value else "score")
+
+
+def name_the_best(result: Evaluation) -> None:
+    st.caption(
+        f"{plain(recipe_sentence(result))} Each fold chose afresh, from its training streams "
+        "alone. To keep it fair, baselines may use a kernel too."
+    )
 
 
 def choose_recipe() -> DeltaGenerator:
     """Show the controls, and give the place for the penalty, which has to wait for the fit."""
-    if AUTO.value:
-        return st.caption(
-            "Augmentations, depth, windows, model and penalty are chosen from the training "
-            "streams alone, afresh in each fold. To keep it fair, baselines may use a kernel too."
-        )
     row = st.container(horizontal=True, vertical_alignment="bottom", key="fit-toolbar")
     recipe = settings.recipe()
     whole = MODELS[recipe.model].basis.takes_paths
@@ -42,7 +71,7 @@ def choose_recipe() -> DeltaGenerator:
             format_func=lambda name: MODELS[name].label,
             help=MODELS[recipe.model].summary,
             width=170,
-            **MODEL.bind(then=lambda: PENALTY.set(None)),
+            **MODEL.bind(),
         )
     return row.container(horizontal=True, vertical_alignment="bottom", width=240, gap="xsmall")
 
@@ -65,5 +94,5 @@ def choose_penalty(result: Evaluation) -> None:
         type="tertiary",
         disabled=result.at is None,
         help="Let each fold choose its penalty from its own training streams.",
-        on_click=lambda: PENALTY.set(None),
+        on_click=PENALTY.reset,
     )

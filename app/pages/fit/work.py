@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+import streamlit as st
+
 from sigcore.evaluation import Evaluation
 from sigcore.evaluation.baselines import baseline_scores
 from sigcore.evaluation.fitting import Fit, fit_study
+from sigcore.evaluation.improving import search_with_interims
 from sigcore.evaluation.space import Space, signature_space
-from sigcore.evaluation.study import Study, prepare
+from sigcore.evaluation.study import Study
 
-from ...background import remember_heavy
+from ...background import remember_heavy, remember_improving
 from ...state import remember
-from .settings import AUTO, CUTOFF, KIND, PENALTY, recipe
+from .question import Question
+from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, recipe
 from .source import Source
 
 T = TypeVar("T")
@@ -21,11 +25,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Prepared:
-    """A study, and a small key that stands for it, as the cache does not weigh its keys."""
+    """A study, with the data and the question that stand for it in the cache."""
 
     source: Source
+    question: Question
     study: Study
-    key: Hashable
+
+    @property
+    def key(self) -> Hashable:
+        return self.source.data, self.question
 
     def work_out(self, stage: str, work: Callable[..., T], *inputs: Any) -> T:
         """`work(study, *inputs)`, done in a worker process and remembered."""
@@ -36,9 +44,19 @@ class Prepared:
 @dataclass(frozen=True)
 class Fitted(Prepared):
     result: Evaluation
+    is_final: bool
+    """False while a search is still improving on the result."""
+
+    @property
+    def model_key(self) -> Hashable:
+        """Changes whenever the final model's answers could."""
+        result = self.result
+        return self.key, _key(result.fit), result.at, result.threshold, result.positive
 
     def remember(self, stage: str, compute: Callable[[], T], *inputs: Hashable) -> T:
         """Light work that depends on the fit."""
+        if not self.is_final:
+            return compute()
         key = (self.key, _key(self.result.fit), *inputs)
         return remember(stage, key, compute, public=self.source.public)
 
@@ -53,18 +71,41 @@ class Fitted(Prepared):
         return Evaluation(self.study, self.work_out("fit stand-in", fit_study, parameters), {})
 
 
-def fit_source(source: Source) -> Fitted:
-    key = data, kind, cutoff = source.data, KIND.value, CUTOFF.value
-    work = partial(prepare, data, kind=kind, cutoff=cutoff)
-    study = remember("fit study", key, work, public=source.public)
-    prepared = Prepared(source, study, key)
-    fit = prepared.work_out("fit", fit_study, {} if AUTO.value else recipe().parameters)
-    result = Evaluation(
-        study, fit, prepared.work_out("fit baselines", baseline_scores, not fit.is_linear)
-    )
-    if PENALTY.value and fit.path is not None and len(fit.path) > 1:
+def fit_source(source: Source, question: Question) -> Fitted:
+    prepared = Prepared(source, question, _study(source, question))
+    if AUTO.value:
+        search = partial(search_with_interims, prepared.study)
+        (fit, baselines), is_final = remember_improving(
+            "fit search", prepared.key, search, public=source.public
+        )
+    else:
+        fit, is_final = prepared.work_out("fit", fit_study, recipe().parameters), True
+        baselines = prepared.work_out("fit baselines", baseline_scores, fit.rivals)
+    result = _adjusted(Evaluation(prepared.study, fit, baselines))
+    return Fitted(source, question, prepared.study, result, is_final)
+
+
+def _study(source: Source, question: Question) -> Study:
+    slot = st.empty()
+
+    def prepare() -> Study:
+        with slot, st.spinner("Choosing what to hold out", show_time=True):
+            return question.study(source.data)
+
+    return remember("fit study", (source.data, question), prepare, public=source.public)
+
+
+def _adjusted(result: Evaluation) -> Evaluation:
+    """With the settings that need no new fit."""
+    if PENALTY.value and result.fit.path is not None and len(result.fit.path) > 1:
         result = result.at_penalty(PENALTY.value)
-    return Fitted(source, study, key, result)
+    classes = result.study.classes
+    for setting, suits in ((POSITIVE, POSITIVE.value <= len(classes)), (THRESHOLD, classes)):
+        if not suits and setting.value is not None:
+            setting.does_not_apply()
+            setting.reset()
+    positive = classes[POSITIVE.value - 1] if POSITIVE.value else None
+    return result.at_threshold(THRESHOLD.value, positive)
 
 
 def _key(given: Any) -> Any:
