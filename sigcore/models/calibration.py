@@ -4,33 +4,38 @@ import numpy as np
 from scipy.special import softmax
 
 from ..base.arrays import Floats
+from .solvers import ABSENT
 
-_MOST_ROWS = 2_000
 _NEWTON_STEPS = 10
+_SETTLED = 1e-8
 
 
-def calibrate(scores: Floats, marks: Floats) -> tuple[float, Floats]:
-    """The slope and offsets for which softmax(slope × scores + offsets) fits the 0/1 marks best.
+def calibrate(
+    scores: Floats, labels: Floats, weights: Floats, sizes: Floats
+) -> tuple[float, Floats]:
+    """The slope and offsets for which softmax(slope × scores + offsets) fits one-hot labels best.
 
-    The offsets are a multiple of the log of each class's share, so balanced classes have none.
-    The slope stays positive, so it never turns the scores' order round.
+    The offsets are a multiple of the log of each class's size in training, so balanced classes
+    have none. The slope stays positive, so it never turns the scores' order round.
     """
-    sizes = marks.sum(axis=0)
-    prior = np.log(sizes + 1) - np.log(sizes + 1).mean()
-    if len(scores) > _MOST_ROWS:
-        rows = np.random.default_rng(0).permutation(len(scores))[:_MOST_ROWS]
-        scores, marks = scores[rows], marks[rows]
-    # As in Platt's method, softened marks keep a perfect score from claiming certainty.
-    doubt = 1 / (len(marks) + 2)
-    marks = marks * (1 - doubt) + doubt / len(sizes)
-    inputs = np.stack(np.broadcast_arrays(scores.T, prior[:, None]))
-    slope, pull = 4.0, 0.0
+    present = sizes > 0
+    scores, labels = scores[:, present].T, labels[:, present].T
+    prior = np.log(sizes[present] + 1) - np.log(sizes[present] + 1).mean()
+    # As in Platt's method, softened labels keep a perfect score from claiming certainty.
+    doubt = 1 / (len(weights) + 2)
+    labels = labels * (1 - doubt) + doubt / len(prior)
+    inputs = np.stack(np.broadcast_arrays(scores, prior[:, None]))
+    slope, prior_weight = 4.0, 0.0
     for _ in range(_NEWTON_STEPS):
-        chances = softmax(slope * inputs[0] + pull * inputs[1], axis=0)
+        chances = softmax(slope * inputs[0] + prior_weight * inputs[1], axis=0)
         centred = (inputs - (inputs * chances).sum(axis=1, keepdims=True)).reshape(2, -1)
-        gradient = centred @ (chances - marks.T).ravel() + [0, pull]
-        curvature = centred * chances.ravel() @ centred.T + np.diag([1e-9, 1])
+        gradient = centred @ ((chances - labels) * weights).ravel() + [0, prior_weight]
+        curvature = centred * (chances * weights).ravel() @ centred.T + np.diag([1e-9, 1])
         step = np.linalg.solve(curvature, gradient)
         step /= max(1, 2 * step[0] / slope, -step[0] / slope, abs(step[1]))
-        slope, pull = slope - step[0], pull - step[1]
-    return slope, pull * prior
+        slope, prior_weight = slope - step[0], prior_weight - step[1]
+        if np.abs(step).max() < _SETTLED:
+            break
+    offsets = np.full(len(sizes), ABSENT)
+    offsets[present] = prior_weight * prior
+    return float(slope), offsets

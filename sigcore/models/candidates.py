@@ -1,18 +1,17 @@
 """The recipes that "auto" tries. They depend on the streams' shape alone, never on the target."""
 
-import math
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ..augment.chain import as_transforms
 from ..base.errors import LimitError
-from ..features import Batches
+from ..features import Batches, Layout
 from ..features.matrix import plan
-from ..limits import MAX_DELAY
+from ..features.merging import step_work
+from ..limits import MAX_DELAY, MAX_WINDOWS, check_terms, whole_number
 from .recipe import Recipe
 from .table import find_model
-
-AUTO = "auto"
 
 # Depth, windows and model. Ridge finds a target that is a series in the terms. The kernel does
 # better with shapes, and there windows stand in for depth.
@@ -22,86 +21,104 @@ _SIZES = (
     *((*size, "gaussian-kernel") for size in ((2, 1), (3, 1), (2, 2), (1, 4), (2, 4), (3, 3))),
 )
 _POOLED = "pooled-ridge"
-_MOST_POOLED_WINDOWS = 7
+# From this many channels on, a few telling areas are lost among the rest unless they are picked.
+_MANY_CHANNELS = 14
 
 # The size budget of one recipe: its columns, its whole matrix, and its work for iisignature.
 _COLUMNS = 2_000
-_POOLED_COLUMNS = 8_000
 _SLOW_SOLVER_COLUMNS = 500
 _NUMBERS = 20_000_000
+_SPARSE_NUMBERS = 40_000_000
 _WORK = 20_000_000
 _WORK_FOR_EACH_CELL = 200
+_POOLED_ROWS = 3_000_000
 
 
-def candidates(batches: Batches, wishes: dict[str, Any]) -> list[list[Recipe]]:
-    """Recipes that keep to the wishes and the budget, in families that share their chain."""
-    fixed = {name: wish for name, wish in wishes.items() if not _is_auto(wish)}
-    if fixed.keys() >= {"augment", "depth", "windows", "model"}:
+def fixed_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Those that are not left to the search."""
+    return {
+        name: value
+        for name, value in parameters.items()
+        if not (isinstance(value, str) and value == "auto")
+    }
+
+
+def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe]]:
+    """Recipes that keep to the parameters and the budget, in families that share their chain."""
+    fixed = fixed_parameters(parameters)
+    reads = find_model(fixed.get("model", "ridge")).reads
+    if fixed.keys() >= {"augment", "depth", "windows", "model"} or reads == "paths":
         return [[Recipe(**fixed)]]
-    length = batches.rows / len(batches)
-    gappy = not all(batch.measured.all() for _, batch in batches.groups)
-    plain, pooled = _plain_families(length, gappy), _pooled_families(length)
-    if "model" in fixed:
-        if find_model(fixed["model"]).basis.takes_paths:  # One fit is dear enough.
-            return [[Recipe(**fixed)]]
-        proposed = pooled if fixed["model"] == _POOLED else plain
-    else:
-        proposed = plain if fixed.keys() & {"augment", "windows"} else plain + pooled
-    wished = [_distinct([replace(recipe, **fixed) for recipe in family]) for family in proposed]
-    families = _distinct(wished)
-    affordable = [[r for r in family if _is_affordable(batches, r)] for family in families]
+    pooled = [[Recipe("", 2, 1, _POOLED)]]
+    proposed = pooled if reads == "shares" else _plain_families(batches)
+    if not fixed.keys() & {"augment", "windows", "model"}:
+        proposed += pooled
+    families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])
+    budget = _Budget(batches)
+    affordable = [[recipe for recipe in family if budget.allows(recipe)] for family in families]
+    if len(batches.channels) >= _MANY_CHANNELS and _may_be_sparse(fixed):
+        sparse = (Recipe(**{"augment": chain, "model": "lasso"} | fixed) for chain in _SPARSE_CHAINS)
+        affordable += [[recipe] for recipe in _distinct(list(sparse)) if budget.allows_sparse(recipe)]
     return [family for family in affordable if family] or [families[0][:1]]
 
 
-def _plain_families(length: float, gappy: bool) -> list[list[Recipe]]:
-    filled = "interpolate-gaps," if gappy else ""
+_SPARSE_CHAINS = ("time,basepoint", "")
+
+
+def _may_be_sparse(fixed: dict[str, Any]) -> bool:
+    """Whether depth 2 on its own, beyond the usual budget, is among what was asked for."""
+    is_open = fixed.get("depth", 2) == 2 and fixed.get("windows", 1) == 1
+    return is_open and ("model" in fixed or "penalty" not in fixed) and fixed.get("model") != _POOLED
+
+
+def _plain_families(batches: Batches) -> list[list[Recipe]]:
+    length = batches.rows / len(batches)
+    filled = "interpolate-gaps," if batches.has_gaps else ""
+    delay = min(round(length / 16 + 1), MAX_DELAY)
     chains = [
         f"{filled}time,basepoint",
         f"{filled}time",
         f"{filled}lead-lag,time,basepoint",
-        f"{filled}{_delayed(length / 16 + 1)},time,basepoint",
+        f"{filled}lead-lag:delays={delay}:pause=no,time,basepoint",
         f"{filled}cumulative-sum,time,basepoint",
         f"{filled}rescale:keep_shape=yes,time-by-length,time,basepoint",
-        *([filled, "counts,time,basepoint"] if gappy else []),
+        *([filled, "counts,time,basepoint"] if filled else []),
     ]
     sizes = [size for size in _SIZES if 2 ** (size[1] - 1) <= length]
     return [[Recipe(chain, *size) for size in sizes] for chain in chains]
 
 
-def _pooled_families(length: float) -> list[list[Recipe]]:
-    windows = min(int(math.log2(length) + 1.5), _MOST_POOLED_WINDOWS)
-    shapes = [
-        (_delayed(1, 2, 4, 8), 1),
-        (_delayed(length / 40, length / 16, length / 8), 1),
-        ("lead-lag,time", 2),
-        (f"{_delayed(length / 40)},time,basepoint", 2),
-    ]
-    return [[Recipe(chain, depth, windows, _POOLED)] for chain, depth in shapes]
+class _Budget:
+    def __init__(self, batches: Batches) -> None:
+        self.batches = batches
+        self.plan = cache(lambda chain: plan(batches, as_transforms(chain), 1, 1))
 
+    def allows(self, recipe: Recipe) -> bool:
+        model, count = find_model(recipe.model), len(self.batches)
+        if model.reads == "shares":
+            return self.batches.rows <= _POOLED_ROWS and count <= _NUMBERS / 3_000
+        columns = _COLUMNS
+        if model.is_slow:
+            columns = count // 2 if recipe.model == "least-squares" else _SLOW_SOLVER_COLUMNS
+        terms, work = self._size(recipe)
+        cells = self.batches.rows * len(self.batches.channels)
+        return terms <= min(columns, _NUMBERS / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
 
-def _delayed(*delays: float) -> str:
-    whole = sorted({min(max(round(delay), 1), MAX_DELAY) for delay in delays})
-    return f"lead-lag:delays={'+'.join(map(str, whole))}:pause=no"
+    def allows_sparse(self, recipe: Recipe) -> bool:
+        return self._size(recipe)[0] <= _SPARSE_NUMBERS / len(self.batches)
 
-
-def _is_affordable(batches: Batches, recipe: Recipe) -> bool:
-    try:
-        layout, work = plan(batches, as_transforms(recipe.augment), recipe.depth, recipe.windows)
-    except LimitError:
-        return False
-    model = find_model(recipe.model)
-    columns = _POOLED_COLUMNS if recipe.model == _POOLED else _COLUMNS
-    if model.is_slow:
-        columns = _SLOW_SOLVER_COLUMNS if any(model.penalties) else len(batches) // 2
-    cells = batches.rows * len(batches.channels)
-    return (
-        len(layout) <= min(columns, _NUMBERS / len(batches))
-        and work <= _WORK + _WORK_FOR_EACH_CELL * cells
-    )
-
-
-def _is_auto(wish: object) -> bool:
-    return isinstance(wish, str) and wish == AUTO
+    def _size(self, recipe: Recipe) -> tuple[float, float]:
+        """The columns, and the work for iisignature."""
+        try:
+            plain, work = self.plan(recipe.augment)
+            width = len(plain.channels)
+            check_terms(width, recipe.depth)
+            whole_number("windows", recipe.windows, MAX_WINDOWS)
+        except LimitError:
+            return float("inf"), float("inf")
+        layout = Layout(plain.channels, recipe.depth, recipe.windows)
+        rows = work / step_work(width, 1) + 2 * len(self.batches) * (layout.window_count - 1)
+        return len(layout), rows * step_work(width, recipe.depth)
 
 
 def _distinct(items: list[Any]) -> list[Any]:

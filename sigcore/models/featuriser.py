@@ -1,107 +1,125 @@
-"""The first stage of a model: from streams, in any units, to signature terms."""
+"""The first stage of a model: from streams, in any units, to features."""
 
-from typing import TypeAlias
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..augment.chain import Step, as_transforms
-from ..base.arrays import Flags, Floats
-from ..base.errors import InputError
+from ..augment.chain import properties
+from ..base.arrays import Floats
 from ..base.progress import Progress, silent
-from ..features import Batches, Streams, as_batches, feature_layout, feature_matrix
+from ..features import Layout, Streams, as_batches, feature_layout, feature_matrix
 from ..features.matrix import paths
-from ..limits import MAX_ROWS
 from ..streams.stream import Stream
+from .covariates import CovariateCoding, Covariates, table_of
+from .pooling import Pooling
 from .recipe import Recipe
 from .table import find_model
-
-# A row of terms for each stream or, for the untruncated kernel, its path. Both index by row.
-Features: TypeAlias = Floats
-
-_SAMPLED_ROWS = 8
-# With this many standard deviations as its unit, a channel's range is about 1, like time's.
-_DEVIATIONS = 3
-_ROUNDING = 1e-12
+from .units import Units
 
 
+@dataclass(init=False, eq=False)
 class Featuriser:
-    """Learns the training streams' units, and then gives a recipe's terms for any streams.
+    """Learns the training streams' units, and then gives a recipe's features for any streams.
 
     Each channel is centred and scaled, and each stream's clock starts at 0. So a basepoint stands
-    at the typical value, and the terms are the same in any units.
+    at the typical value, and the terms are the same in any units. A wild cell counts as a gap.
+
+    Parameters
+    ----------
+    training : list of streams, or array (streams, length, channels)
+        The streams to learn from.
+    recipe : Recipe
+        The augmentations, depth and windows, and the model that will read the features.
+    units : Units, optional
+        The training streams' units, if they are already known.
+
+    Examples
+    --------
+    >>> streams = [[1, 6, 3], [2, 4]]
+    >>> featuriser = Featuriser(streams, Recipe("time", depth=1))
+    >>> featuriser.names, featuriser(streams).shape
+    (['x', 'time'], (2, 2))
     """
 
-    def __init__(self, training: Streams, recipe: Recipe) -> None:
-        batches = as_batches(training)
-        self.recipe, self.channels = recipe, batches.channels
-        self.centre, self.scale, self.duration = _typical_sizes(batches, _SAMPLED_ROWS)
-        steps = as_transforms(recipe.augment)
-        names = {step.name if isinstance(step, Step) else "map" for step in steps}
-        # A logarithm, or a user's own function, means something only in the data's own units.
-        if "map" in names:
-            self.scale = np.ones_like(self.scale)
-        # Centring increments takes a drift out of their sum, which only time can put back.
-        if "map" in names or ("cumulative-sum" in names and "time" not in names):
-            self.centre = np.zeros_like(self.centre)
-        self.takes_paths = find_model(recipe.model).basis.takes_paths
-        size = (1, 1) if self.takes_paths else (recipe.depth, recipe.windows)
+    recipe: Recipe
+    channels: tuple[str, ...]
+    units: Units
+    layout: Layout
+    pooling: Pooling | None
+    coding: CovariateCoding
+
+    def __init__(self, training: Streams, recipe: Recipe, units: Units | None = None) -> None:
+        batches, reads = as_batches(training), find_model(recipe.model).reads
+        self.recipe, self.channels, self.coding = recipe, batches.channels, CovariateCoding()
+        self.units = _suited(units or Units.learn(batches), recipe)
+        size = (recipe.depth, recipe.windows) if reads == "terms" else (1, 1)
         self.layout = feature_layout(batches, recipe.augment, *size)
+        self.pooling = None
+        if reads == "shares":
+            self.pooling = Pooling.learn(batches, self.units, recipe.augment, recipe.depth)
 
     def __call__(
-        self, streams: Streams, n_jobs: int | None = None, progress: Progress = silent
-    ) -> Features:
+        self,
+        streams: Streams,
+        n_jobs: int | None = None,
+        progress: Progress = silent,
+        covariates: Covariates | None = None,
+    ) -> Floats:
+        """A row for each stream: its terms, pooled shares or path, and then its covariates."""
         batches, recipe = as_batches(streams, self.channels), self.recipe
-        if self.takes_paths:
-            return np.fromiter(paths(batches, recipe.augment, self.in_units), object)
-        return feature_matrix(
-            batches,
-            recipe.augment,
-            recipe.depth,
-            recipe.windows,
-            prepare=self.in_units,
-            n_jobs=n_jobs,
-            progress=progress,
-        )[0]
+        known = None
+        if self.coding.covariates:
+            known = self.coding(table_of(streams, covariates, len(batches)))
+        if self.pooling is not None:
+            features = self.pooling(batches, self.units, recipe.augment, progress)
+        elif self.takes_paths:
+            made = paths(batches, recipe.augment, self.units)
+            features = np.fromiter((path.values for path in made), object)[:, None]
+        else:
+            size = recipe.depth, recipe.windows
+            features = feature_matrix(
+                batches, recipe.augment, *size, prepare=self.units, n_jobs=n_jobs, progress=progress
+            )[0]
+        return features if known is None else np.hstack([features, known])
+
+    @property
+    def takes_paths(self) -> bool:
+        return find_model(self.recipe.model).reads == "paths"
+
+    @property
+    def width(self) -> int:
+        """The number of columns before the covariates."""
+        return len(self.pooling or self.layout)
+
+    @property
+    def names(self) -> list[str]:
+        """For a model that reads terms, each column's name."""
+        return self.layout.names + self.coding.names
 
     def in_units(self, stream: Stream) -> Stream:
         """A stream or a batch as the model sees it, before any augmentation."""
-        # Whole rows laid end to end are several times quicker than broadcasting over channels.
-        *batch, length, _ = shape = stream.values.shape
-        values = stream.values.reshape(*batch, -1) - np.tile(self.centre, length)
-        values *= np.tile(1 / self.scale, length)
-        values = values.reshape(shape)
-        if not (known := _ever_measured(stream)).all():
-            values *= known  # A channel that was never measured rests at the typical value.
-        # The streams of an array share one clock, which is repeated without being copied.
-        clocks = stream.times[:1] if stream.times.strides[0] == 0 else stream.times
-        times = np.broadcast_to((clocks - clocks[..., :1]) / self.duration, stream.times.shape)
-        return Stream.from_parts(values, times, stream.channels, stream.measured, stream.kinds)
+        return self.units(stream)
+
+    def unmended(self) -> "Featuriser":
+        """The same, but with wild cells left as they are."""
+        other = copy(self)
+        other.units = self.units.unfenced()
+        return other
+
+    def with_covariates(self, coding: CovariateCoding) -> "Featuriser":
+        other = copy(self)
+        other.coding = coding
+        return other
 
 
-def _ever_measured(stream: Stream) -> Flags:
-    first = stream.measured[..., :1, :]
-    return first if first.all() else np.asarray(stream.measured.any(axis=-2, keepdims=True))
-
-
-def _typical_sizes(batches: Batches, most_rows: int) -> tuple[Floats, Floats, float]:
-    """Each channel's centre and scale, and how long a stream lasts."""
-    samples, flags, durations = [], [], []
-    for _, batch in batches.groups:
-        picks = min(len(batch), most_rows)
-        rows = np.arange(picks) * (len(batch) - 1) // max(picks - 1, 1)
-        samples.append(batch.values.take(rows, axis=1).reshape(-1, len(batch.channels)).T)
-        flags.append(_ever_measured(batch)[:, 0].T.repeat(picks, axis=1))
-        durations.append(batch.times[:, -1] - batch.times[:, 0])
-    cells, known = np.ascontiguousarray(np.hstack(samples)), np.hstack(flags)
-    counts = np.maximum(known.sum(axis=1), 1)
-    with np.errstate(over="ignore", invalid="ignore"):
-        centre = cells.sum(axis=1) / counts  # Cells that are not known hold 0.
-        deviations = (cells - centre[:, None]) * known
-        spread = np.sqrt(np.vecdot(deviations, deviations) / counts)
-    if not np.isfinite(spread).all():
-        raise InputError("Some values are too large to fit. Rescale the channels.")
-    varies = spread > _ROUNDING * np.abs(centre)
-    if not varies.all() and most_rows < MAX_ROWS:  # The sample may have missed rare events.
-        return _typical_sizes(batches, MAX_ROWS)
-    scale = np.where(varies, _DEVIATIONS * spread, np.abs(centre))
-    return centre, np.where(scale > 0, scale, 1), float(np.concatenate(durations).mean()) or 1.0
+def _suited(units: Units, recipe: Recipe) -> Units:
+    steps = properties(recipe.augment)
+    if any(step.own_units for step in steps):
+        zeros = np.zeros_like(units.centre)
+        return replace(units.unfenced(), centre=zeros, scale=zeros + 1)
+    # Centring increments takes a drift out of their sum, which only time can put back.
+    sums_rows = any(step.totals and step.reads_levels for step in steps)
+    if sums_rows and not any(step.adds_time for step in steps):
+        return replace(units, centre=np.zeros_like(units.centre))
+    return units

@@ -1,158 +1,149 @@
-"""The second stage of a model: from features and targets to predictions, at every penalty."""
+"""The second stage of a model, once it is fitted: from features to predictions."""
 
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from scipy.special import softmax
 
 from ..base.arrays import Floats
-from ..base.errors import InputError, LimitError
+from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..features import Layout
-from ..limits import MAX_SOLVED, check_bytes
-from .bases import LANDMARKS, GaussianKernel, Terms
+from .bases import Basis
 from .calibration import calibrate
-from .folds import dependent_folds, even_folds
-from .solvers import Solution, kernel_ridge
+from .solvers import Solution
 from .table import Model, find_model
+from .training import Validation
 
-_PENALTY_RANGE = (1e-10, 1e10)
+# A basis is computed for about this many numbers at a time.
+_CHUNK = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Head:
-    """A fitted model. `at` is a place in `penalties`, and defaults to `best`."""
+class PenaltyPath:
+    """One model's fits at several penalties, and how well each did on held-out training cases."""
 
-    model: Model
-    basis: Terms
-    solution: Solution
     penalties: Floats
-    classes: int
-    """How many there are, or 0 for a quantity."""
-    targets: Floats
-    """(streams, k): the quantity, or a 0/1 mark for each class."""
-    held_out: Floats
-    """(streams, penalties, k): each training stream's score from a fit that did not see it."""
     errors: Floats
-    """The held-out error at each penalty, as a share of the error of guessing the mean."""
-    gram: Floats | None
-    """The kernel between the training streams, if the model solves for it."""
+    """Each as a share of the error of guessing the mean."""
+    solution: Solution
+    held_out: Floats
+    """(scored cases, penalties, k)"""
+    validation: Validation
+    class_sizes: Floats | None
+    """None unless the scores are to be calibrated."""
 
     @property
     def best(self) -> int:
         # Errors that differ by rounding tie, and the stronger penalty takes the tie.
         return int(np.flatnonzero(self.errors <= self.errors.min() * (1 + 1e-9))[-1])
 
+    def fields_at(self, at: int) -> dict[str, Any]:
+        """The fields of a Head that depend on the penalty."""
+        intercepts = self.solution.intercepts[at].copy()
+        slope, offsets = 1.0, np.zeros(len(intercepts))
+        if self.class_sizes is not None:
+            labels, weights = self.validation.targets, self.validation.weights
+            slope, offsets = calibrate(self.held_out[:, at], labels, weights, self.class_sizes)
+        return {
+            "penalty": float(self.penalties[at]),
+            "coefficients": self.solution.weights(at),
+            "intercepts": intercepts,
+            "slope": slope,
+            "offsets": offsets,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """A fitted model: scores = basis(features) @ coefficients + intercepts.
+
+    For classes, the probabilities are softmax(slope × scores + offsets). If the `path` was kept,
+    `at` picks another place in `penalties`.
+    """
+
+    name: Any
+    """The model's name, or a fitted scikit-learn estimator, which then does the predicting."""
+    basis: Basis
+    classes: int
+    """How many there are, or 0 for a quantity."""
+    penalty: float
+    coefficients: Floats
+    intercepts: Floats
+    slope: float
+    offsets: Floats
+    path: PenaltyPath | None = None
+
     @property
-    def penalty(self) -> float:
-        return float(self.penalties[self.best])
+    def model(self) -> Model:
+        return find_model(self.name)
+
+    @property
+    def penalties(self) -> Floats:
+        return np.array([self.penalty]) if self.path is None else self.path.penalties
+
+    @property
+    def best(self) -> int:
+        """The place of `penalty` in `penalties`."""
+        return int(self.penalties.searchsorted(self.penalty))
+
+    @property
+    def errors(self) -> Floats:
+        """The held-out error at each penalty, as a share of the error of guessing the mean."""
+        if self.path is None:
+            raise InputError("Only the chosen penalty was kept. Fit with keep_path=True.")
+        return self.path.errors
+
+    def at(self, at: int | None = None) -> "Head":
+        """The fit at one place in `penalties`, by default the chosen one, without the path."""
+        if at is not None and not -len(self.penalties) <= at < len(self.penalties):
+            raise InputError(f"There is no penalty at place {at}. Fit with keep_path=True.")
+        if self.path is None or at is None or at == self.best:
+            return replace(self, path=None)
+        return replace(self, path=None, **self.path.fields_at(at))
 
     def weights(self, at: int | None = None) -> tuple[Floats, Floats]:
-        """The weights (columns, k) and intercepts (k): scores = basis(features) @ w + b."""
-        at = self.best if at is None else at
-        return self.solution.weights(at), self.solution.intercepts[at]
+        """The coefficients (columns, k) and the intercepts (k)."""
+        head = self.at(at)
+        return head.coefficients, head.intercepts
 
-    def predict(self, features: Floats, at: int | None = None) -> Floats:
+    def calibration(self, at: int | None = None) -> tuple[float, Floats]:
+        head = self.at(at)
+        return head.slope, head.offsets
+
+    def predict(
+        self, features: Floats, at: int | None = None, progress: Progress = silent
+    ) -> Floats:
         """The quantity (streams,), or the probabilities (streams, classes)."""
-        weights, intercepts = self.weights(at)
-        return self.from_scores(self.basis(features) @ weights + intercepts, at)
+        head, stride = self.at(at), max(_CHUNK // max(len(self.coefficients), 1), 1)
+        chunks = np.split(features, range(stride, len(features), stride))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.concatenate([head.from_basis(self.basis(c, progress)) for c in chunks])
 
     def predict_path(self, features: Floats, progress: Progress = silent) -> Floats:
         """The predictions at every penalty: (penalties, streams) or (…, classes)."""
-        scores = self.solution.scores(self.basis(features, progress)).swapaxes(0, 1)
-        return np.array([self.from_scores(one, at) for at, one in enumerate(scores)])
+        return self.path_from_basis(self.basis(features, progress))
 
-    def from_scores(self, scores: Floats, at: int | None = None) -> Floats:
+    def path_from_basis(self, rows: Floats) -> Floats:
+        shape = (len(rows), self.classes) if self.classes else (len(rows),)
+        outputs = np.empty((len(self.penalties), *shape))
+        for at in range(len(outputs)):
+            outputs[at] = self.at(at).from_basis(rows)
+        return outputs
+
+    def from_basis(self, rows: Floats) -> Floats:
+        if not isinstance(self.name, str):
+            return self._ask_estimator(rows)
+        scores = rows @ self.coefficients + self.intercepts
         if not np.isfinite(scores).all():
             raise InputError("A stream is too far from the training data. Check its units.")
         if not self.classes:
             return scores[:, 0]
-        slope, offsets = self.calibration(at)
-        return np.asarray(softmax(slope * scores + offsets, axis=1))
+        return np.asarray(softmax(self.slope * scores + self.offsets, axis=1))
 
-    def calibration(self, at: int | None = None) -> tuple[float, Floats]:
-        """Probabilities are softmax(slope × scores + offsets)."""
-        if self.model.gives_log_odds:
-            return 1.0, np.zeros(self.classes)
-        return calibrate(self.held_out[:, self.best if at is None else at], self.targets)
-
-
-def fit_head(
-    features: Floats,
-    targets: NDArray[Any],
-    model: str = "ridge",
-    *,
-    classes: int = 0,
-    layout: Layout | None = None,
-    penalty: float | str = "auto",
-    groups: ArrayLike | None = None,
-    overlap: int = 0,
-    progress: Progress = silent,
-) -> Head:
-    """Scale the features, and fit the model at each of its penalties, or at the one given.
-
-    `targets` are numbers or, if there are `classes`, positions among them. Without a `layout`,
-    the features may be any matrix. Streams that share a label in `groups` are held out together.
-    An `overlap` says that the streams are windows in time order, each touching that many more.
-    """
-    entry = find_model(model)
-    penalties = check_head(entry, len(features), features[0:1].size, classes, penalty)
-    folds = dependent_folds(len(features), groups, overlap)
-    wanted = np.eye(classes)[targets] if classes else np.asarray(targets, np.float64)[:, None]
-    basis = entry.basis()
-    rows = basis.learn(features, layout, progress)
-    solve = kernel_ridge if basis.is_gram else entry.solver
-    progress(0, "Fitting")
-    solution = solve(rows, wanted, penalties)
-    held_out = solution.left_out
-    if folds or held_out is None:
-        folds = folds or even_folds(targets)
-        held_out = np.empty((len(rows), *solution.intercepts.shape))
-        for n, (train, test) in enumerate(folds, start=1):
-            progress(n / (len(folds) + 1), "Choosing the penalty")
-            seen = rows[:, train] if basis.is_gram else rows
-            held_out[test] = solve(seen[train], wanted[train], penalties).scores(seen[test])
-    errors = _errors(entry, held_out, wanted, classes)
-    gram = rows if basis.is_gram else None
-    return Head(entry, basis, solution, penalties, classes, wanted, held_out, errors, gram)
-
-
-def check_head(model: Model, streams: int, width: int, classes: int, penalty: object) -> Floats:
-    """The penalties to fit, unless the fit is impossible or too large."""
-    if model.gives_log_odds and not classes:
-        raise InputError(f"{model.label} regression predicts classes. For a quantity, use ridge.")
-    if model.basis is GaussianKernel:
-        width = min(streams, LANDMARKS)
-        check_bytes("The kernel", streams * width, "Use ridge, or fewer streams.")
-    elif model.basis.is_gram and streams > MAX_SOLVED:
-        raise LimitError(
-            f"This kernel would compare every pair of {streams:,} streams, and the limit is "
-            f"{MAX_SOLVED:,}. Use ridge or the Gaussian kernel, or fewer streams."
-        )
-    elif min(streams, width) > MAX_SOLVED:
-        raise LimitError(
-            f"There are {streams:,} streams and {width:,} terms, and one of the two must be at "
-            f"most {MAX_SOLVED:,}. Use a lower depth, fewer windows, or the Gaussian kernel."
-        )
-    check_bytes("The scores", streams * len(model.penalties) * classes, "Use fewer classes.")
-    if penalty == "auto" or not any(model.penalties):
-        return np.array(model.penalties)
-    least, most = _PENALTY_RANGE
-    if not isinstance(penalty, Real) or not least <= float(penalty) <= most:
-        raise InputError(
-            f'penalty must be "auto" or a number from {least:g} to {most:g}; got {penalty!r}. '
-            'For none, use model="least-squares".'
-        )
-    return np.array([float(penalty)])
-
-
-def _errors(model: Model, held_out: Floats, targets: Floats, classes: int) -> Floats:
-    if model.gives_log_odds:
-        held_out = softmax(held_out, axis=-1)
-    misses = held_out - targets[:, None]
-    return np.asarray(
-        np.einsum("npk,npk->p", misses, misses) / (targets.var(0).sum() * len(misses) or 1)
-    )
+    def _ask_estimator(self, rows: Floats) -> Floats:
+        if not self.classes:
+            return np.ravel(self.name.predict(rows)).astype(np.float64)
+        chances = np.zeros((len(rows), self.classes))
+        chances[:, self.name.classes_] = self.name.predict_proba(rows)
+        return chances

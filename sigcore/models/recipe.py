@@ -18,7 +18,8 @@ class Recipe:
     """Kept as text, unless it holds a function of the user's own."""
     depth: int = 2
     windows: int = 1
-    model: str = "ridge"
+    model: Any = "ridge"
+    """A name in `MODELS`, or a scikit-learn estimator."""
     penalty: float | str = "auto"
 
     def __post_init__(self) -> None:
@@ -33,7 +34,7 @@ class Recipe:
     def __str__(self) -> str:
         chain = ",".join(getattr(s, "__name__", str(s)) for s in as_transforms(self.augment))
         penalty = self.penalty if isinstance(self.penalty, str) else f"{self.penalty:.4g}"
-        return (
-            f"{self.model} on {chain or 'the plain path'} at depth {self.depth}, "
-            f"windows {self.windows}, penalty {penalty}"
-        )
+        terms = f"{chain or 'the plain path'} at depth {self.depth}, windows {self.windows}"
+        if not isinstance(self.model, str):
+            return f"{type(self.model).__name__} on {terms}"
+        return f"{self.model} on {terms}, penalty {penalty}"

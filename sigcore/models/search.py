@@ -1,35 +1,29 @@
-"""Choosing recipes from the training streams alone, and weighing the best."""
+"""Choosing and fitting recipes for several folds at once, each by its own training targets."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
-from ..base.progress import Progress, stretch
-from ..features import Batches, Layout
-from .candidates import candidates
-from .featuriser import Features, Featuriser
-from .folds import dependent_folds
-from .head import Head, check_head, fit_head
+from ..base.arrays import Floats, Indices
+from ..base.progress import Progress, silent, stretch
+from ..features import feature_layout
+from ..limits import check_bytes
+from .candidates import candidates, fixed_parameters
+from .covariates import CovariateCoding
+from .design import Design, check_size, penalties_of
+from .featuriser import Featuriser
+from .folds import Folds
+from .head import Head
+from .pools import Labelled, Pool, pools, take
 from .recipe import Recipe
+from .screening import FIRST_PENALTY, Screening, Trial, member_weights
 from .table import find_model
+from .units import Units
 
-# Recipes are tried on a sample this large, or on a tenth of the streams up to three times as many.
-_SAMPLE = 160
-_SAMPLE_ROWS = 500_000
-_LEAST_SAMPLE = 40
-_MEMBERS = 8
-# Each of these has to be fitted again, to all the streams or by a slow solver.
-_REFITTED_MEMBERS = 3
-_LEAST_WEIGHT = 0.1
-# On a sample, a recipe with up to this many times the least error is as good as the best.
-_NEAR = 1.05
-# Errors below this are a perfect fit, and then the smallest recipe wins.
-_PERFECT = 1e-8
+_SCREENING_SHARE = 0.4
 
 
 class Member(NamedTuple):
@@ -40,157 +34,195 @@ class Member(NamedTuple):
     weight: float
 
 
-@dataclass(frozen=True)
-class Trial:
-    recipe: Recipe
-    penalty: float
-    terms: int
-    streams: int
-    error: float
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """What one fold's training streams gave."""
+
+    members: tuple[Member, ...]
+    trials: list[Trial]
+    """Every recipe tried, starting with the members'."""
+    outputs: Floats
+    """For the fold's held-out streams."""
+    path: Floats | None
+    """The same at each penalty, if those were kept."""
+
+
+class _Fitted(NamedTuple):
+    featuriser: Featuriser
+    head: Head
+    trial: Trial
+    outputs: Floats
+    path: Floats | None
+
+
+class Search:
+    def __init__(
+        self, data: Labelled, folds: Folds, parameters: dict[str, Any], keep_path: bool
+    ) -> None:
+        self.data, self.folds, self.keep_path = data, folds, keep_path
+        self.parameters = parameters
+        self.pools = pools(data.targets, [train for train, _ in folds])
+        self.first = take(data.streams, self.pools[0].rows)
+        self.families = candidates(data.streams, parameters)
+        self.is_open = sum(map(len, self.families)) > 1
+        self._refuse_now(self.families[0][0])
+        self.units = Units.learn(self.first)
+        self.screening: Screening | None = None
+
+    def run(
+        self, progress: Progress, preview: Callable[[list[Ensemble]], None] | None = None
+    ) -> list[Ensemble]:
+        """Each fold's models. `preview` is shown a quick fit, and then each improvement."""
+        starts: list[dict[int, float]] = [dict.fromkeys(range(len(self.folds)), FIRST_PENALTY)]
+        recipes, trials, done = self.families[0][:1], [[] for _ in self.folds], 0.0
+        if self.is_open:
+            if preview is not None:
+                quick = min(self.families[0], key=lambda r: (r.windows, abs(r.depth - 2)))
+                fits = self._fit(quick, starts[0], lambda _, activity: progress(0, activity))
+                preview([_ensemble([fits[n]], []) for n in sorted(fits)])
+            done = _SCREENING_SHARE
+            recipes, starts, trials = self._screen(stretch(progress, 0, done))
+        fitted: list[list[_Fitted]] = [[] for _ in self.folds]
+        share = (1 - done) / len(recipes)
+        for place, (recipe, start) in enumerate(zip(recipes, starts, strict=True)):
+            if preview is not None and all(fitted):
+                preview(list(map(_ensemble, fitted, trials)))
+            report = stretch(progress, done + place * share, share)
+            for n, fit in self._fit(recipe, start, report).items():
+                fitted[n].append(fit)
+        return list(map(_ensemble, fitted, trials))
 
     @property
-    def rank(self) -> tuple[float, int]:
-        """Rounding must not decide between recipes that are as good as each other."""
-        return round(math.log(max(self.error, _PERFECT)), 4), self.terms
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know of what could not be tried."""
+        is_asked = "depth" in fixed_parameters(self.parameters)
+        recipes = [recipe for family in self.families for recipe in family]
+        if is_asked or any(r.depth > 1 and r.model != "pooled-ridge" for r in recipes):
+            return ()
+        if all(r.model == "pooled-ridge" for r in recipes):
+            return ()
+        return (
+            f"With {len(self.data.streams.channels):,} channels and {len(self.data.streams):,} "
+            "streams, depth 2 was too large for the search, so it did not look at the order in "
+            "which channels move. Choose fewer channels, or set the depth to 2.",
+        )
 
+    def _refuse_now(self, recipe: Recipe) -> None:
+        model, targets = find_model(recipe.model), self.data.targets
+        size = (recipe.depth, recipe.windows) if model.reads == "terms" else (1, 1)
+        width = len(feature_layout(self.data.streams, recipe.augment, *size))
+        check_size(model, len(self.pools[-1].rows), width, targets.classes)
+        penalties = len(penalties_of(model, recipe.penalty)) if self.keep_path else 1
+        held_out = sum(len(test) for _, test in self.folds)
+        check_bytes(
+            "The scores at every penalty",
+            2 * penalties * held_out * targets.classes,
+            "Give a penalty, or use fewer classes or streams.",
+        )
+        for pool in self.pools:
+            for training in pool.trainings.values():
+                training.quick_validation  # noqa: B018
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    batches: Batches
-    targets: NDArray[Any]
-    classes: int
-    groups: ArrayLike | None
-    overlap: int
-    n_jobs: int | None
+    def _screen(
+        self, progress: Progress
+    ) -> tuple[list[Recipe], list[dict[int, float]], list[list[Trial]]]:
+        """The recipes to fit, the penalty from which each fold starts on them, and its trials."""
+        self.screening = Screening(self.data, self.pools[0], self.units)
+        finalists, trials = self.screening.finalists(self.families, progress), self.screening.trials
+        if len(self.pools) > 1:  # Later folds keep the choice that the earliest made.
+            finalists, trials = finalists * len(self.folds), trials * len(self.folds)
+        recipes: list[Recipe] = []
+        starts: list[dict[int, float]] = []
+        ranked = [(place, n, t) for n, own in enumerate(finalists) for place, t in enumerate(own)]
+        for _, n, trial in sorted(ranked, key=lambda entry: entry[0]):
+            if trial.recipe not in recipes:
+                recipes.append(trial.recipe)
+                starts.append({})
+            starts[recipes.index(trial.recipe)][n] = trial.penalty
+        return recipes, starts, trials
 
-    def solve(
-        self, recipe: Recipe, features: Features, layout: Layout, progress: Progress
-    ) -> tuple[Head, Trial]:
-        head = fit_head(
-            features,
-            self.targets,
+    def _fit(
+        self, recipe: Recipe, starts: dict[int, float], progress: Progress
+    ) -> dict[int, _Fitted]:
+        """One recipe, for the folds that have a start."""
+        featuriser, features = Featuriser(self.first, recipe, self.units), None
+        if self.screening and len(self.screening.rows) == len(self.data.streams):
+            features = self.screening.features(featuriser)
+        if features is None:
+            features = featuriser(self.data.streams, self.data.n_jobs, stretch(progress, 0, 0.4))
+        fitted: dict[int, _Fitted] = {}
+        share = 0.6 / len(self.pools)
+        for place, pool in enumerate(self.pools):
+            report = stretch(progress, 0.4 + place * share, share)
+            fitted |= self._fit_pool(pool, featuriser, features, starts, report)
+        return fitted
+
+    def _fit_pool(
+        self,
+        pool: Pool,
+        featuriser: Featuriser,
+        features: Floats,
+        starts: dict[int, float],
+        progress: Progress,
+    ) -> dict[int, _Fitted]:
+        recipe, covariates = featuriser.recipe, self.data.covariates
+        if covariates.size:
+            coding = CovariateCoding.learn(covariates.iloc[pool.rows])
+            featuriser = featuriser.with_covariates(coding)
+            features = np.hstack([features, coding(covariates)])
+        design = Design(
             recipe.model,
-            classes=self.classes,
-            layout=layout,
-            penalty=recipe.penalty,
-            groups=self.groups,
-            overlap=self.overlap,
-            progress=progress,
+            features if len(pool.rows) == len(features) else features[pool.rows],
+            featuriser.layout,
+            len(featuriser.coding.names),
+            stretch(progress, 0, 0.4),
         )
-        error = float(head.errors[head.best])
-        return head, Trial(recipe, head.penalty, len(layout), len(features), error)
-
-    def sample(self) -> "Problem":
-        """Streams spread evenly over the targets or, if they overlap, over time."""
-        count = len(self.batches)
-        size = min(max(_SAMPLE, count // 10), 3 * _SAMPLE)
-        size = max(min(size, _SAMPLE_ROWS * count // self.batches.rows), _LEAST_SAMPLE)
-        if count <= 1.25 * size:
-            return self
-        order = np.arange(count) if self.overlap else np.argsort(self.targets, kind="stable")
-        shares = np.ones(count)
-        if self.classes and not self.overlap:  # A rare class needs as many examples as any.
-            shares /= np.bincount(self.targets)[self.targets[order]]
-        marks = (np.arange(size) + 0.5) / size * shares.sum()
-        rows = np.unique(order[np.searchsorted(shares.cumsum(), marks)])
-        return replace(
-            self,
-            batches=self.batches.take(rows),
-            targets=self.targets[rows],
-            groups=None if self.groups is None else np.asarray(self.groups)[rows],
-            overlap=math.ceil(self.overlap * size / count),
+        folds = [n for n in pool.trainings if n in starts]
+        trainings = [pool.trainings[n] for n in folds]
+        near = [starts[n] for n in folds] if self.is_open and not self.keep_path else None
+        heads = design.heads(
+            trainings, recipe.penalty, near, self.keep_path, stretch(progress, 0.4, 0.5)
         )
+        fitted = {}
+        for n, training, (head, error) in zip(folds, trainings, heads, strict=True):
+            trial = Trial(recipe, head.penalty, featuriser.width, len(training.rows), error)
+            test, report = self.folds[n][1], lambda _, activity: progress(0.9, activity)
+            outputs = held_out(design, pool, head, features, test, report)
+            path = outputs if head.path else None
+            fitted[n] = _Fitted(featuriser, head, trial, outputs[head.best], path)
+        return fitted
 
 
-def fit_best(
-    problem: Problem, wishes: dict[str, Any], progress: Progress
-) -> tuple[list[Member], list[Trial]]:
-    """The members to average, best first, and every trial, starting with theirs."""
-    families = candidates(problem.batches, wishes)
-    finalists, start = families[0], 0.0
-    trials: list[Trial] = []
-    if len(families) > 1 or len(finalists) > 1:
-        # Whatever would be refused at the end is refused now.
-        dependent_folds(len(problem.batches), problem.groups, problem.overlap)
-        _checked_featuriser(problem, finalists[0])
-        start = 0.5
-        finalists, trials = _screen(problem, families, stretch(progress, 0, start))
-
-    fits = []
-    for n, recipe in enumerate(finalists):
-        share = (1 - start) / len(finalists) / 2
-        first, second = (stretch(progress, start + (2 * n + k) * share, share) for k in (0, 1))
-        featuriser = _checked_featuriser(problem, recipe)
-        features = featuriser(problem.batches, problem.n_jobs, first)
-        fits.append((featuriser, *problem.solve(recipe, features, featuriser.layout, second)))
-    fits.sort(key=lambda fit: fit[2].rank)
-    finals = [trial for _, _, trial in fits]
-    weights = _weights(finals)
-    members = [
-        Member(featuriser, head, weight)
-        for (featuriser, head, _), weight in zip(fits, weights, strict=False)
-    ]
-    others = [trial for trial in trials if trial.recipe not in finalists]
-    return members, finals + others
+def held_out(
+    design: Design,
+    pool: Pool,
+    head: Head,
+    features: Floats,
+    test: Indices,
+    progress: Progress = silent,
+) -> Floats:
+    """A head's outputs (penalties, test, …). The pool's kernel is not computed again."""
+    if design.kernel is not None and np.isin(test, pool.rows).all():
+        return head.path_from_basis(design.kernel[pool.rows.searchsorted(test)])
+    if head.path is None and len(test):
+        return head.predict(features[test], progress=progress)[None]
+    if not len(test):
+        return np.empty((len(head.penalties), 0, head.classes)[: 2 + bool(head.classes)])
+    return head.predict_path(features[test], progress)
 
 
-def _checked_featuriser(problem: Problem, recipe: Recipe) -> Featuriser:
-    featuriser, model = Featuriser(problem.batches, recipe), find_model(recipe.model)
-    check_head(model, len(problem.batches), len(featuriser.layout), problem.classes, recipe.penalty)
-    return featuriser
-
-
-def _screen(
-    problem: Problem, families: list[list[Recipe]], progress: Progress
-) -> tuple[list[Recipe], list[Trial]]:
-    """The best of each of the best families, which differ enough to be worth averaging."""
-    sample, model = problem.sample(), families[0][0].model
-    is_slow = find_model(model).is_slow
-    trials, winners = [], []
-    for n, family in enumerate(families):
-        if is_slow:  # Ridge prefers much the same recipes, and finds them far sooner.
-            family = [replace(recipe, model="ridge", penalty="auto") for recipe in family]
-        tried = list(_try(sample, family, stretch(progress, n / len(families), 1 / len(families))))
-        best = min(tried, key=lambda trial: trial.rank)
-        if sample is not problem and best.error > _PERFECT:
-            # More streams will support more terms than a sample can.
-            near = (trial for trial in tried if trial.error <= _NEAR * best.error)
-            best = min(near, key=lambda trial: (-trial.terms, trial.rank))
-        winners.append(best)
-        trials += tried
-    winners.sort(key=lambda trial: trial.rank)
-    most = _MEMBERS if sample is problem and not is_slow else _REFITTED_MEMBERS
-    chosen = [trial.recipe for trial in winners[: min(most, len(_weights(winners)))]]
-    if is_slow:
-        return [replace(r, model=model, penalty=families[0][0].penalty) for r in chosen], []
-    return chosen, sorted(trials, key=lambda trial: trial.rank)
-
-
-def _try(sample: Problem, family: list[Recipe], progress: Progress) -> Iterator[Trial]:
-    """A smaller recipe's terms are a slice of a larger one's, so two matrices serve a family."""
-
-    def report(share: float, activity: str) -> None:
-        progress(done / len(family), "Trying recipes")
-
-    done = 0
-    whole, windowed = ([r for r in family if (r.windows > 1) == cut] for cut in (False, True))
-    for recipes in filter(None, (whole, windowed)):
-        depth, windows = max(r.depth for r in recipes), max(r.windows for r in recipes)
-        largest = Featuriser(sample.batches, replace(recipes[0], depth=depth, windows=windows))
-        features = largest(sample.batches, sample.n_jobs, report)
-        for recipe in recipes:
-            layout = replace(largest.layout, depth=recipe.depth, windows=recipe.windows)
-            columns = features.take(layout.positions_in(largest.layout), axis=1)
-            yield sample.solve(recipe, columns, layout, report)[1]
-            done += 1
-
-
-def _weights(ranked: list[Trial]) -> list[float]:
-    """A share for each trial that is near enough the best. Twice the error earns an eighth."""
-    best = ranked[0].error
-    weights = [(best / trial.error) ** 3 for trial in ranked] if best > _PERFECT else [1.0]
-    kept = [weight for weight in weights if weight >= _LEAST_WEIGHT]
-    return [weight / sum(kept) for weight in kept]
+def _ensemble(fitted: list[_Fitted], screened: list[Trial]) -> Ensemble:
+    fitted = sorted(fitted, key=lambda fit: fit.trial.rank)
+    finals = [fit.trial for fit in fitted]
+    weighted = list(zip(fitted, member_weights(finals), strict=False))
+    recipes = [trial.recipe for trial in finals]
+    others = sorted((t for t in screened if t.recipe not in recipes), key=lambda trial: trial.rank)
+    return Ensemble(
+        tuple(Member(fit.featuriser, fit.head, weight) for fit, weight in weighted),
+        finals + others,
+        np.asarray(sum(weight * fit.outputs for fit, weight in weighted)),
+        fitted[0].path if len(fitted) == 1 else None,
+    )
 
 
 def leaderboard(trials: list[Trial], weights: list[float]) -> pd.DataFrame:

@@ -1,4 +1,8 @@
-"""Linear fits along a whole path of penalties. Each takes rows, targets (rows, k) and penalties."""
+"""Linear fits along a whole path of penalties.
+
+Each takes rows (n, columns), targets (n, k), rising penalties, and optional weights (n,) that
+average about 1. The intercept is never penalised.
+"""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -7,11 +11,15 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, lasso_path
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices
 
 # Singular values below this share of the largest are rounding: signature terms obey exact
 # linear identities, and following those directions would only magnify noise.
 _RANK_TOLERANCE = 1e-9
+# Rows are centred this many at a time, so that a large matrix is never copied whole.
+_CHUNK_ROWS = 4_096
+# The log odds of a class that the training rows lack.
+ABSENT = -100.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,70 +29,113 @@ class Solution:
     intercepts: Floats
     """(penalties, k)"""
     left_out: Floats | None = None
-    """(training rows, penalties, k): each row's score from a fit without it."""
+    """(scored rows, penalties, k): each row's score from a fit without it."""
     lift: Floats | None = None
     """(columns, training rows). With very many columns, weights are found only when asked for."""
 
     def weights(self, at: int) -> Floats:
         chosen = self.coefficients[:, at]
-        return chosen if self.lift is None else self.lift @ chosen
+        return chosen.copy() if self.lift is None else self.lift @ chosen
 
     def scores(self, rows: Floats) -> Floats:
         """(rows, penalties, k)"""
         rows = rows if self.lift is None else rows @ self.lift
-        return np.tensordot(rows, self.coefficients, 1) + self.intercepts
+        scores = np.tensordot(rows, self.coefficients, 1)
+        scores += self.intercepts
+        return scores
 
 
-def ridge(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
-    """Minimise |error|² + penalty |weights|², by one eigendecomposition on the smaller side."""
+def ridge(
+    rows: Floats,
+    targets: Floats,
+    penalties: Floats,
+    weights: Floats | None = None,
+    scored: Indices | slice = slice(None),
+) -> Solution:
+    """Minimise |error|² + penalty |coefficients|², by one eigendecomposition on the smaller side.
+
+    That also gives the leave-one-out scores of the `scored` rows.
+    """
     count, width = rows.shape
     if width >= count - 1:
-        return replace(kernel_ridge(rows @ rows.T, targets, penalties), lift=rows.T)
-    centre, mean = np.ones(count) @ rows / count, targets.mean(axis=0)
-    rows, centred = rows - centre, targets - mean
-    spectrum, axes = _decompose(rows.T @ rows)
+        return replace(dual_ridge(rows @ rows.T, targets, penalties, weights, scored), lift=rows.T)
+    weights, centre, mean = _means(rows, targets, weights)
+    scatter, cross = np.zeros((width, width)), np.zeros((width, targets.shape[1]))
+    for first in range(0, count, _CHUNK_ROWS):
+        chunk = slice(first, first + _CHUNK_ROWS)
+        part = _weighted(rows[chunk] - centre, weights[chunk])
+        scatter += part.T @ part
+        cross += part.T @ _weighted(targets[chunk] - mean, weights[chunk])
+    spectrum, axes = _decompose(scatter)
     inverse = 1 / (spectrum[:, None] + penalties)
-    turned = rows @ axes
-    along_axes = inverse[:, :, None] * (turned.T @ centred)[:, None]
-    errors = centred[:, None] - np.tensordot(turned, along_axes, 1)
-    errors /= (1 - 1 / count - np.square(turned, out=turned) @ inverse)[:, :, None]
+    along_axes = inverse[:, :, None] * (axes.T @ cross)[:, None]
     coefficients = np.tensordot(axes, along_axes, 1)
-    return Solution(
-        coefficients, mean - np.tensordot(centre, coefficients, 1), targets[:, None] - errors
-    )
+
+    turned = (rows[scored] - centre) @ axes
+    misses = np.tensordot(turned, along_axes, 1)
+    misses -= (targets[scored] - mean)[:, None]
+    leverage = weights[scored, None] * (1 / weights.sum() + np.square(turned, out=turned) @ inverse)
+    misses /= 1 - leverage[:, :, None]
+    misses += targets[scored, None]
+    return Solution(coefficients, mean - np.tensordot(centre, coefficients, 1), misses)
 
 
-def kernel_ridge(gram: Floats, targets: Floats, penalties: Floats) -> Solution:
-    """Ridge through the Gram matrix, scaled to a total variance of 1, with a free intercept."""
-    centre = gram.mean(axis=0)
-    centred = gram - centre - centre[:, None] + centre.mean()
-    variance = centred.trace() / len(gram)
-    if variance <= _RANK_TOLERANCE * abs(centre.mean()):  # The streams differ by rounding alone.
-        variance = np.inf
-    # Raising the constant direction above all others lets it be set aside for the intercept.
-    spectrum, axes = _decompose(centred / variance + 2)
-    spectrum, axes = spectrum[:-1], axes[:, :-1]
-    inverse, mean = 1 / (spectrum[:, None] + penalties), targets.mean(axis=0)
+def dual_ridge(
+    gram: Floats,
+    targets: Floats,
+    penalties: Floats,
+    weights: Floats | None = None,
+    scored: Indices | slice = slice(None),
+) -> Solution:
+    """Ridge through the Gram matrix, with a coefficient for each training row."""
+    weights, centre, mean = _means(gram, targets, weights)
+    roots, shares = np.sqrt(weights), weights / weights.sum()
+    centred = (gram - centre - centre[:, None] + centre @ shares) * roots * roots[:, None]
+    # Centring leaves one eigenvector, `roots`, that belongs to the intercept. Its eigenvalue is 0,
+    # as others may be, so it is raised above the trace. It then comes last, and can be dropped.
+    raised = 2 * (abs(centred.trace()) + 1) / weights.sum()
+    spectrum, axes = _decompose(centred + raised * np.outer(roots, roots))
+    spectrum, axes = spectrum[:-1], axes[:, :-1] * roots[:, None]
+    inverse = 1 / (spectrum[:, None] + penalties)
     duals = np.tensordot(axes, inverse[:, :, None] * (axes.T @ (targets - mean))[:, None], 1)
-    left_out = targets[:, None] - duals / (axes**2 @ inverse)[:, :, None]
-    duals = (duals - duals.mean(axis=0)) / variance
+    left_out = targets[scored, None] - duals[scored] / (axes[scored] ** 2 @ inverse)[:, :, None]
+    duals -= duals.mean(axis=0)
     return Solution(duals, mean - np.tensordot(centre, duals, 1), left_out)
 
 
-def least_squares(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
-    """The smallest weights with the least error, through the SVD."""
-    centre, mean = rows.mean(axis=0), targets.mean(axis=0)
-    weights = np.linalg.lstsq(rows - centre, targets - mean, rcond=_RANK_TOLERANCE)[0]
-    return Solution(weights[:, None], (mean - centre @ weights)[None])
+def kernel_ridge(gram: Floats, targets: Floats, penalties: Floats) -> Solution:
+    """`dual_ridge` with the kernel scaled to a total variance of 1, as terms are."""
+    variance = kernel_variance(gram)
+    solution = dual_ridge(gram / variance, targets, penalties)
+    return replace(solution, coefficients=solution.coefficients / variance)
 
 
-def lasso(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
+def kernel_variance(gram: Floats) -> float:
+    """The rows' total variance in the kernel's space, or infinity if it is only rounding."""
+    mean = float(gram.mean())
+    variance = float(gram.trace()) / len(gram) - mean
+    return variance if variance > _RANK_TOLERANCE * abs(mean) else np.inf
+
+
+def least_squares(
+    rows: Floats, targets: Floats, penalties: Floats, weights: Floats | None = None
+) -> Solution:
+    """The smallest coefficients with the least error, through the SVD."""
+    weights, centre, mean = _means(rows, targets, weights)
+    sides = _weighted(rows - centre, weights), _weighted(targets - mean, weights)
+    coefficients = np.linalg.lstsq(*sides, rcond=_RANK_TOLERANCE)[0]
+    return Solution(coefficients[:, None], (mean - centre @ coefficients)[None])
+
+
+def lasso(
+    rows: Floats, targets: Floats, penalties: Floats, weights: Floats | None = None
+) -> Solution:
     """Each penalty is a share of the least one that would leave no term in the model."""
-    centre, mean = rows.mean(axis=0), targets.mean(axis=0)
-    rows = np.asfortranarray(rows - centre)
+    weights, centre, mean = _means(rows, targets, weights)
+    rows = np.asfortranarray(_weighted(rows - centre, weights))
     coefficients = np.zeros((rows.shape[1], len(penalties), targets.shape[1]))
     gram = rows.T @ rows if len(rows) > rows.shape[1] else False
-    for k, target in enumerate((targets - mean).T):
+    for k, target in enumerate(_weighted(targets - mean, weights).T):
         if emptying := np.abs(target @ rows).max() / len(rows):
             # The weakest penalties converge slowly, and their held-out error judges the result.
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -95,17 +146,18 @@ def lasso(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
     return Solution(coefficients, mean - np.tensordot(centre, coefficients, 1))
 
 
-def logistic(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
-    """Minimise the log loss + penalty |weights|² / 2. A softmax of the scores is the answer."""
+def logistic(
+    rows: Floats, targets: Floats, penalties: Floats, weights: Floats | None = None
+) -> Solution:
+    """Minimise the log loss + penalty |coefficients|² / 2. A softmax of the scores is the answer."""
     if rows.shape[1] > len(rows):
-        # The weights lie in the span of the rows, which is the smaller space to search.
+        # The coefficients lie in the span of the rows, which is the smaller space to search.
         span, triangle = np.linalg.qr(rows.T)
-        return replace(logistic(triangle.T, targets, penalties), lift=span)
+        return replace(logistic(triangle.T, targets, penalties, weights), lift=span)
     labels = targets.argmax(axis=1)
     present = np.unique(labels)
     coefficients = np.zeros((rows.shape[1], len(penalties), targets.shape[1]))
-    # A class that is missing from a fold is all but ruled out.
-    intercepts = np.full(coefficients.shape[1:], -30.0)
+    intercepts = np.full(coefficients.shape[1:], ABSENT)
     intercepts[:, present] = 0
     model = LogisticRegression(warm_start=True)
     sides = np.array([-0.5, 0.5]) if len(present) == 2 else 1
@@ -114,10 +166,23 @@ def logistic(rows: Floats, targets: Floats, penalties: Floats) -> Solution:
             # scikit-learn 1.10 replaces C with its inverse, alpha.
             penalty = penalties[at]
             strength = {"alpha": penalty} if hasattr(model, "alpha") else {"C": 1 / penalty}
-            model.set_params(**strength).fit(rows, labels)
+            model.set_params(**strength).fit(rows, labels, sample_weight=weights)
         coefficients[:, at, present] = model.coef_.T * sides
         intercepts[at, present] = model.intercept_ * sides
     return Solution(coefficients, intercepts)
+
+
+def _means(rows: Floats, targets: Floats, weights: Floats | None) -> tuple[Floats, Floats, Floats]:
+    """The weights, and the weighted means of the rows and of the targets."""
+    weights = np.ones(len(rows)) if weights is None else weights
+    return weights, weights @ rows / weights.sum(), weights @ targets / weights.sum()
+
+
+def _weighted(centred: Floats, weights: Floats) -> Floats:
+    """The rows, scaled in place so that their squares carry the weights."""
+    if (weights != 1).any():
+        centred *= np.sqrt(weights)[:, None]
+    return centred
 
 
 def _decompose(symmetric: Floats) -> tuple[Floats, Floats]:

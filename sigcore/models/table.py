@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
-from . import bases, pooling, solvers
+from . import solvers
 
 _RIDGE_PENALTIES = tuple(np.logspace(-5, 3, 25).tolist())
 
@@ -16,9 +17,14 @@ _RIDGE_PENALTIES = tuple(np.logspace(-5, 3, 25).tolist())
 class Model:
     label: str
     summary: str
-    basis: type[bases.Terms] = bases.Terms
-    solver: Callable[[Floats, Floats, Floats], solvers.Solution] = solvers.ridge
-    """A basis that gives a Gram matrix is always solved by kernel ridge."""
+    reads: Literal["terms", "shares", "paths"] = "terms"
+    """What the featuriser gives it: signature terms, pooled shares, or the paths themselves."""
+    scaling: Literal["levels", "roots", "common", "standard"] = "levels"
+    """How `Scaler` treats the columns."""
+    is_gaussian: bool = False
+    """Whether it compares the scaled columns with a Gaussian kernel."""
+    solver: Callable[[Floats, Floats, Floats, Floats], solvers.Solution] | None = solvers.ridge
+    """None for a scikit-learn estimator, which solves for itself."""
     penalties: tuple[float, ...] = _RIDGE_PENALTIES
     """The rising path of penalties that one fit covers."""
     gives_log_odds: bool = False
@@ -26,8 +32,8 @@ class Model:
 
     @property
     def is_linear(self) -> bool:
-        """Whether a score is a weighted sum of the terms, and so of signed areas."""
-        return self.basis is bases.Terms
+        """Whether a score is a weighted sum of standardised terms, and so of signed areas."""
+        return (self.reads, self.scaling, self.is_gaussian) == ("terms", "levels", False)
 
     @property
     def is_slow(self) -> bool:
@@ -59,32 +65,48 @@ MODELS = {
     "rooted-ridge": Model(
         "Rooted ridge",
         "Ridge on the n-th root of each level-n term, which tames large values.",
-        bases.Roots,
+        scaling="roots",
     ),
     "pooled-ridge": Model(
         "Pooled ridge",
-        "Counts the shapes of short sliding windows, wherever they occur. It needs many windows.",
-        pooling.Pooled,
+        "Counts the shapes of sliding windows of many sizes, wherever they occur.",
+        reads="shares",
     ),
     "gaussian-kernel": Model(
         "Gaussian kernel",
         "Follows the training streams whose rooted terms are nearest.",
-        bases.GaussianKernel,
+        scaling="roots",
+        is_gaussian=True,
     ),
     "truncated-kernel": Model(
         "Truncated kernel",
         "Compares streams by the inner product of their signatures, up to the depth.",
-        bases.TruncatedKernel,
+        scaling="common",
     ),
     "signature-kernel": Model(
         "Signature kernel",
         "Compares whole signatures, so depth and windows play no part.",
-        bases.SignatureKernel,
+        reads="paths",
     ),
 }
 
+_OWN_ESTIMATOR = Model(
+    "Your estimator",
+    "A scikit-learn estimator, fitted to the standardised terms.",
+    scaling="standard",
+    solver=None,
+    penalties=(0.0,),
+)
 
-def find_model(name: str) -> Model:
-    if not isinstance(name, str) or name not in MODELS:
-        raise InputError(f'There is no model "{name}". Choose from {", ".join(MODELS)}.')
-    return MODELS[name]
+
+def find_model(model: Any) -> Model:
+    """The row for a model's name, or for a scikit-learn estimator."""
+    if isinstance(model, str) and model in MODELS:
+        return MODELS[model]
+    methods = ("fit", "predict", "get_params")
+    if not isinstance(model, type) and all(hasattr(model, method) for method in methods):
+        return _OWN_ESTIMATOR
+    raise InputError(
+        f'There is no model "{model}". Choose from {", ".join(MODELS)}, or pass an instance of a '
+        "scikit-learn estimator."
+    )

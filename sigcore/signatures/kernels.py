@@ -22,7 +22,6 @@ from . import backend
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
 _MOST_REACH = 4.0
-_TAIL = 1e-11
 # Cells solved in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
 _CELLS_AT_ONCE = 3_000
 # Stands in for an inner product of 0, whose powers could not be divided by.
@@ -43,6 +42,8 @@ def gram_matrix(
     others: Sequence[StreamLike] | None = None,
     depth: int | None = None,
     progress: Progress = silent,
+    *,
+    tolerance: float = 1e-11,
 ) -> Floats:
     """The kernel of each path with each of `others`, or with each other: (paths, others)."""
     rows = [as_stream(path) for path in paths]
@@ -56,7 +57,7 @@ def gram_matrix(
     check_bytes("The Gram matrix", len(rows) * len(columns), "Use fewer streams, or ridge.")
     with np.errstate(all="ignore"):
         if depth is None:
-            gram = _untruncated(rows, columns, progress)
+            gram = _untruncated(rows, columns, tolerance, progress)
         else:
             terms = _signatures(rows, depth, progress)
             gram = (
@@ -79,7 +80,7 @@ def _signatures(paths: list[Stream], depth: int, progress: Progress) -> Floats:
     return terms
 
 
-def _untruncated(rows: list[Stream], columns: list[Stream], progress: Progress) -> Floats:
+def _untruncated(rows: list[Stream], columns: list[Stream], tolerance: float, progress: Progress) -> Floats:
     symmetric = rows is columns
     row_reaches = _reaches(rows, columns)
     column_reaches = row_reaches if symmetric else _reaches(columns, rows)
@@ -98,7 +99,7 @@ def _untruncated(rows: list[Stream], columns: list[Stream], progress: Progress) 
             "the truncated kernel."
         )
     reach = min(max(r.max(initial=0) for r in row_reaches + column_reaches), _MOST_REACH)
-    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < _TAIL))
+    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < tolerance))
 
     order = np.argsort(column_sizes, kind="stable")
     rank = np.argsort(order)
