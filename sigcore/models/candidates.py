@@ -51,14 +51,18 @@ def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe
         return [[Recipe(**fixed)]]
     pooled = [[Recipe("", 2, 1, _POOLED)]]
     proposed = pooled if reads == "shares" else _plain_families(batches)
-    if not fixed.keys() & {"augment", "windows", "model"}:
+    if not fixed.keys() & {"augment", "windows", "model"} and fixed.get("depth", 2) in (1, 2):
         proposed += pooled
     families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])
     budget = _Budget(batches)
     affordable = [[recipe for recipe in family if budget.allows(recipe)] for family in families]
     if len(batches.channels) >= _MANY_CHANNELS and _may_be_sparse(fixed):
-        sparse = (Recipe(**{"augment": chain, "model": "lasso"} | fixed) for chain in _SPARSE_CHAINS)
-        affordable += [[recipe] for recipe in _distinct(list(sparse)) if budget.allows_sparse(recipe)]
+        sparse = (
+            Recipe(**{"augment": chain, "model": "lasso"} | fixed) for chain in _SPARSE_CHAINS
+        )
+        affordable += [
+            [recipe] for recipe in _distinct(list(sparse)) if budget.allows_sparse(recipe)
+        ]
     return [family for family in affordable if family] or [families[0][:1]]
 
 
@@ -68,7 +72,9 @@ _SPARSE_CHAINS = ("time,basepoint", "")
 def _may_be_sparse(fixed: dict[str, Any]) -> bool:
     """Whether depth 2 on its own, beyond the usual budget, is among what was asked for."""
     is_open = fixed.get("depth", 2) == 2 and fixed.get("windows", 1) == 1
-    return is_open and ("model" in fixed or "penalty" not in fixed) and fixed.get("model") != _POOLED
+    return (
+        is_open and ("model" in fixed or "penalty" not in fixed) and fixed.get("model") != _POOLED
+    )
 
 
 def _plain_families(batches: Batches) -> list[list[Recipe]]:
@@ -102,7 +108,9 @@ class _Budget:
             columns = count // 2 if recipe.model == "least-squares" else _SLOW_SOLVER_COLUMNS
         terms, work = self._size(recipe)
         cells = self.batches.rows * len(self.batches.channels)
-        return terms <= min(columns, _NUMBERS / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
+        return (
+            terms <= min(columns, _NUMBERS / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
+        )
 
     def allows_sparse(self, recipe: Recipe) -> bool:
         return self._size(recipe)[0] <= _SPARSE_NUMBERS / len(self.batches)

@@ -115,5 +115,7 @@ def _numbers(name: str, cells: "pd.Series[float]") -> Floats:
             f'The covariate "{name}" held numbers in training, and now holds text.'
         ) from error
     if (np.abs(numbers) > 1e100).any():
-        raise InputError(f'The covariate "{name}" has a value too large to fit. Mend or rescale it.')
+        raise InputError(
+            f'The covariate "{name}" has a value too large to fit. Mend or rescale it.'
+        )
     return numbers

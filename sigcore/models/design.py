@@ -173,7 +173,9 @@ class Design:
             progress(n / (len(folds) + 1), "Choosing the penalty")
             unseen = rows[test] if self.kernel is None else rows[test][:, train]
             scores.append(solve(train, nothing).scores(unseen))
-        held_out = np.concatenate(scores) if solution.left_out is None or folds else solution.left_out
+        held_out = (
+            np.concatenate(scores) if solution.left_out is None or folds else solution.left_out
+        )
         solution = self._on_basis(replace(solution, left_out=None), training.rows)
         return self._path(training, penalties, solution, held_out, validation)
 
@@ -213,7 +215,9 @@ class Design:
         outputs = softmax(held_out, axis=-1) if self.model.gives_log_odds else held_out
         if targets.classes and not self.model.gives_log_odds:
             sizes = np.bincount(targets.values, targets.weights, targets.classes)
-        return PenaltyPath(penalties, validation.errors(outputs), solution, held_out, validation, sizes)
+        return PenaltyPath(
+            penalties, validation.errors(outputs), solution, held_out, validation, sizes
+        )
 
 
 def check_size(model: Model, streams: int, width: int, classes: int) -> None:
@@ -259,7 +263,11 @@ def _scaler(model: Model, features: Floats, layout: Layout | None, covariates: i
 def _fit_estimator(template: Any, rows: Floats, training: Training) -> Any:
     targets, estimator, name = training.targets, clone(template), type(template).__name__
     if is_classifier(estimator) != bool(targets.classes):
-        wanted = "classes, so give a classifier" if targets.classes else "a quantity, so give a regressor"
+        wanted = (
+            "classes, so give a classifier"
+            if targets.classes
+            else "a quantity, so give a regressor"
+        )
         raise InputError(f"The target is {wanted} in place of {name}.")
     unseeded = [key for key, value in estimator.get_params().items() if value is None]
     estimator.set_params(**{key: 0 for key in unseeded if key.endswith("random_state")})

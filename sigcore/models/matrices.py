@@ -104,7 +104,10 @@ def matrix_outputs(
         trainings = list(pool.trainings.values())
         for step, model in enumerate(models, start=place * len(models)):
             design = Design(model, features[pool.rows], None, covariates)
-            starts, report = [FIRST_PENALTY] * len(trainings), stretch(progress, step * share, share)
+            starts, report = (
+                [FIRST_PENALTY] * len(trainings),
+                stretch(progress, step * share, share),
+            )
             heads = design.heads(trainings, starts=starts, progress=report)
             for n, (head, error) in zip(pool.trainings, heads, strict=True):
                 if n not in best or error < best[n][0]:

@@ -48,7 +48,7 @@ class Pooling:
     @classmethod
     def learn(cls, batches: Batches, units: Transform, augment: Chain, depth: int) -> "Pooling":
         """Draw the planes, each through a window of a training stream."""
-        depth, random = min(whole_number("depth", depth, MAX_DEPTH), 2), np.random.default_rng(0)
+        depth, random = whole_number("depth", depth, MAX_DEPTH), np.random.default_rng(0)
         sample = batches.take(evenly_spaced(len(batches), _SAMPLED_STREAMS))
         chunks = [(values, lengths) for _, values, lengths in _paths(sample, units, augment)]
         length = np.median(np.concatenate([lengths for _, lengths in chunks]))
@@ -86,7 +86,9 @@ def spacings(length: float) -> list[int]:
     return sorted({round(spacing) for spacing in np.geomspace(1, max(length / 5, 1), SPACINGS)})
 
 
-def _paths(batches: Batches, units: Transform, augment: Chain) -> Iterator[tuple[Indices, Floats, Indices]]:
+def _paths(
+    batches: Batches, units: Transform, augment: Chain
+) -> Iterator[tuple[Indices, Floats, Indices]]:
     steps = as_transforms(augment)
     if not all(isinstance(step, Step) for step in steps):
         batches, units, steps = as_batches(paths(batches, steps, units)), lambda batch: batch, ()

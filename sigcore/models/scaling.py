@@ -32,6 +32,12 @@ class Scaler:
     knees: Floats | None = None
     """With these, a column x is first replaced by x (x² + knee) ^ power."""
 
+    rooted: bool = False  # STOPGAP
+
+    def __post_init__(self) -> None:  # STOPGAP
+        if isinstance(self.factor, Layout):
+            self.__dict__.update(Scaler.learn(self.centre, self.factor, self.rooted).__dict__)
+
     @classmethod
     def learn(
         cls, features: Floats, layout: Layout | None, rooted: bool = False, covariates: int = 0
@@ -56,7 +62,7 @@ class Scaler:
             knees = np.where(varies, _ROOT_KNEE * size, 1) ** 2
             centre, spread = _moments(_roots(features, powers, knees))
         blocks = np.pad(levels, (0, covariates))
-        counts = np.bincount(blocks, varies)
+        counts = np.bincount(blocks, varies, 1)
         counts[0] = max(counts[0], _FULL_COVARIATES)
         shares = varies / np.maximum(counts[blocks], 1)
         factor = np.sqrt(shares / (shares.sum() or 1)) / np.where(varies, spread, 1)

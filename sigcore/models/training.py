@@ -99,7 +99,9 @@ class Validation:
     def errors(self, outputs: Floats) -> Floats:
         """The squared errors of (scored, penalties, k), as shares of that of guessing the mean."""
         misses = outputs - self.targets[:, None]
-        return np.asarray(self.weights @ np.einsum("npk,npk->np", misses, misses) / self._blind_error)
+        return np.asarray(
+            self.weights @ np.einsum("npk,npk->np", misses, misses) / self._blind_error
+        )
 
     @cached_property
     def _blind_error(self) -> float:

@@ -80,7 +80,9 @@ def _signatures(paths: list[Stream], depth: int, progress: Progress) -> Floats:
     return terms
 
 
-def _untruncated(rows: list[Stream], columns: list[Stream], tolerance: float, progress: Progress) -> Floats:
+def _untruncated(
+    rows: list[Stream], columns: list[Stream], tolerance: float, progress: Progress
+) -> Floats:
     symmetric = rows is columns
     row_reaches = _reaches(rows, columns)
     column_reaches = row_reaches if symmetric else _reaches(columns, rows)

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 import sigcore as sc
 from sigcore import generators
-from sigcore.models import MODELS, search
+from sigcore.models import MODELS, screening
 
 WARD, NEW_WARD = (generators.ward(60, 12, seed) for seed in (0, 1))
 AREAS, NEW_AREAS = (generators.signed_area(50, 8, seed) for seed in (0, 1))
@@ -67,7 +67,7 @@ def test_auto_keeps_what_the_user_fixed(fixed):
 
 
 def test_the_recorded_recipe_fits_again(monkeypatch):
-    monkeypatch.setattr(search, "_SAMPLE", 40)
+    monkeypatch.setattr(screening, "_SAMPLE", (40, 40))
     shares = []
     fitted = sc.SignatureClassifier().fit(
         WARD.streams, WARD.targets, progress=lambda share, _: shares.append(share)
@@ -153,7 +153,7 @@ FEW, MANY = np.arange(18.0).reshape(6, 3), np.zeros((5_000, 2, 2))
         (sc.SignatureRegressor(), FEW, None, "no target"),
         (sc.SignatureRegressor(), FEW, ["a", "b"] * 3, "SignatureClassifier"),
         (sc.SignatureRegressor(), FEW, [1, 2], "each of the 6 streams"),
-        (sc.SignatureRegressor(), FEW[:2], [1, 2], "at least 4 streams"),
+        (sc.SignatureRegressor(), FEW[:2], [1, 2], "at least 3 streams"),
         (sc.SignatureRegressor(model="forest"), FEW, range(6), "Choose from ridge"),
         (sc.SignatureRegressor(model="logistic"), FEW, range(6), "use ridge"),
         (sc.SignatureRegressor(penalty=0), FEW, range(6), "least-squares"),
@@ -162,7 +162,7 @@ FEW, MANY = np.arange(18.0).reshape(6, 3), np.zeros((5_000, 2, 2))
         (sc.SignatureRegressor(windows=12), FEW, range(6), "limit is 8"),
         (sc.SignatureRegressor(depth=10), MANY, range(5_000), "GB"),
         (sc.SignatureRegressor(8, "time", 1, "ridge"), MANY, range(5_000), "at most 4,000"),
-        (sc.SignatureRegressor(model="truncated-kernel"), MANY, range(5_000), "every pair"),
+        (sc.SignatureRegressor(model="signature-kernel"), MANY, range(5_000), "every pair"),
     ],
 )
 def test_refusals_say_what_to_do(estimator, X, y, message):

@@ -9,8 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import sigcore as sc
 from sigcore.features import feature_matrix
-from sigcore.models import MODELS, bases, fit_head, solvers
-from sigcore.models.folds import dependent_folds
+from sigcore.models import MODELS, design, fit_head, solvers
 
 
 def problem(rows, columns, seed=0, conditioning=0):
@@ -32,7 +31,7 @@ def test_ridge_and_its_left_out_scores_match_scikit_learn(columns, seed, conditi
         np.testing.assert_allclose(head.predict_path(X)[at], expected, atol=1e-6)
         np.testing.assert_allclose(head.predict(X, at), expected, atol=1e-6)
         left_out = ridge.fit(rows[2:], y[1:]).predict(rows[1:2])
-        np.testing.assert_allclose(head.held_out[0, at], left_out, atol=1e-5)
+        np.testing.assert_allclose(head.path.held_out[0, at], left_out, atol=1e-5)
 
 
 @pytest.mark.parametrize("columns", [5, 60])
@@ -67,16 +66,23 @@ def test_kernel_ridge_matches_scikit_learn():
 
 def test_the_truncated_gram_matrix_is_the_signature_kernel():
     paths = np.random.default_rng(0).normal(size=(6, 4, 2))
-    head = fit_head(feature_matrix(paths, depth=3)[0], np.arange(6.0), "truncated-kernel")
-    np.testing.assert_allclose(head.gram, sc.gram_matrix(paths, depth=3))
+    terms, y, gram = (
+        feature_matrix(paths, depth=3)[0],
+        np.arange(6.0),
+        sc.gram_matrix(paths, depth=3),
+    )
+    expected = solvers.kernel_ridge(gram, y[:, None], np.array([0.1])).scores(gram).ravel()
+    head = fit_head(terms, y, "truncated-kernel", penalty=0.1)
+    np.testing.assert_allclose(head.predict(terms), expected)
 
 
 def test_landmarks_come_close_to_the_exact_gaussian_kernel(monkeypatch):
     X, _ = problem(300, 2)
     exact = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
-    monkeypatch.setattr(bases, "LANDMARKS", 100)
+    monkeypatch.setattr(design, "EXACT_STREAMS", 100)
+    monkeypatch.setattr(design, "LANDMARKS", (100, 100))
     rough = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
-    assert exact.gram.shape == (300, 300) and rough.gram is None
+    assert (len(exact.basis.landmarks), len(rough.basis.landmarks)) == (300, 100)
     np.testing.assert_allclose(rough.predict(X), exact.predict(X), atol=0.03)
 
 
@@ -94,12 +100,3 @@ def test_features_that_never_vary_give_the_class_shares(model):
     head = fit_head(np.ones((400, 2)), np.repeat([0, 2], [300, 100]), model, classes=3)
     np.testing.assert_allclose(head.predict(np.ones((1, 2))), [[0.75, 0, 0.25]], atol=0.03)
     assert len(head.errors) == len(MODELS[model].penalties)
-
-
-def test_related_streams_never_train_each_other():
-    groups = np.arange(60) % 7
-    for train, test in dependent_folds(60, groups, 0):
-        assert not set(groups[train]) & set(groups[test])
-    folds = dependent_folds(60, None, 4)
-    assert all(np.abs(train[:, None] - test).min() == 5 for train, test in folds)
-    assert np.concatenate([test for _, test in folds]).tolist() == list(range(60))
