@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 from ..reading import Reading
@@ -23,8 +24,9 @@ def call(function: str, *arguments: object, **options: object) -> str:
 
 def reading_call(data: Reading) -> str:
     """The call that reads this data again. Pasted cells have no file, so it holds them."""
+    outcomes = {"outcomes": data.outcomes_file} if data.outcomes_file else {}
     files = list(data.files) if len(data.files) > 1 else data.files[0]
-    return call("sc.read_streams", files, **_outcomes(data), **data.options)
+    return call("sc.read_streams", files, **outcomes, **data.options)
 
 
 def evaluation_script(result: Evaluation, loading: str, windows: Mapping[str, Any]) -> str:
@@ -54,7 +56,7 @@ def evaluation_script(result: Evaluation, loading: str, windows: Mapping[str, An
 
 def evaluation_call(result: Evaluation) -> str:
     """The statement that gives `result` from `data`."""
-    options = {name: value for name, value in result.options.items() if name != "threshold"}
+    options = {name: value for name, value in _options(result).items() if name != "threshold"}
     written = _call("result = sc.evaluate", ["data"], options)
     if result.at is not None:
         written += call(".at_penalty", result.recipe.penalty)
@@ -63,35 +65,39 @@ def evaluation_call(result: Evaluation) -> str:
     return written
 
 
-def fit_command(result: Evaluation) -> str | None:
-    """The `sigcore fit` that gives this result, if it came from files and a command can say it.
+def fit_command(result: Evaluation) -> list[str] | None:
+    """The words of the `sigcore fit` that gives this result, if a command can say it.
 
-    Several files are often named for whose they are, so they appear as FILES.
+    It is for handing on, so it names no folder, and a file that is named for an id is just FILE.
     """
-    data, options = result.study.data, dict(result.options)
+    data, options = result.study.data, _options(result)
     is_plain = all(isinstance(value, str | int | float) for value in options.values())
     if not (isinstance(data, Reading) and data.files and is_plain) or result.positive:
         return None
-    reading = _outcomes(data) | data.options
+    reading = dict(data.options)
     if (cut := data.windowing) and "window" not in reading:
         reading |= {"window": cut.window, "step": cut.step, "horizon": cut.horizon}
         reading |= {"target": data.target_name, "channels": data.channels}
     if result.at is not None:
         options["penalty"] = result.recipe.penalty
-    flags = (_flag(name, value) for name, value in (reading | options).items())
-    file = data.files[0] if len(data.files) == 1 else "FILES"
-    return shlex.join(["sigcore", "fit", f"./{file}" if file.startswith("-") else file, *flags])
+    if data.outcomes_file:
+        reading["outcomes"] = PurePath(data.outcomes_file).name
+    file, ids = PurePath(data.files[0]), (cut.series if cut else data).ids
+    name = "FILE" if len(data.files) > 1 or file.stem in ids else file.name
+    flags = (word for option in (reading | options).items() for word in _flag(*option))
+    return ["sigcore", "fit", *map(shlex.quote, ["./" * name.startswith("-") + name, *flags])]
 
 
-def _flag(name: str, value: object) -> str:
+def _flag(name: str, value: object) -> list[str]:
     flag = name.replace("_", "-")
     if isinstance(value, bool):
-        return f"--{flag}" if value else f"--no-{flag}"
-    return f"--{flag}={','.join(value) if isinstance(value, list | tuple) else value}"
+        return [f"--{flag}" if value else f"--no-{flag}"]
+    text = ",".join(value) if isinstance(value, list | tuple) else str(value)
+    return [f"--{flag}={text}"] if text.startswith("-") else [f"--{flag}", text]
 
 
-def _outcomes(data: Reading) -> dict[str, Any]:
-    return {"outcomes": data.outcomes_file} if data.outcomes_file else {}
+def _options(result: Evaluation) -> dict[str, Any]:
+    return {name: value for name, value in result.options.items() if (name, value) != ("seed", 0)}
 
 
 def _call(function: str, arguments: list[str], options: Mapping[str, object]) -> str:

@@ -6,6 +6,9 @@ from ..evaluation.result import Evaluation
 from ..evaluation.scores import Score, shown
 from .style import ACCENT, MUTED, FigureBuilder, Spec, Trace, axis, escape, spec
 
+# Pixels. With room for its labels from the start, Plotly draws the figure once.
+_LETTER, _VALUE = 6, 56
+
 
 @FigureBuilder
 def baselines_figure(result: Evaluation, shuffled: Score | None = None) -> Spec:
@@ -50,7 +53,7 @@ def baselines_figure(result: Evaluation, shuffled: Score | None = None) -> Spec:
         xaxis=across,
         yaxis=rows,
         showlegend=False,
-        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+        margin={"l": _LETTER * max(map(len, scores)) + _VALUE, "r": 8, "t": 0, "b": 24},
     )
 
 

@@ -14,7 +14,19 @@ from ..evaluation.result import Evaluation
 from ..evaluation.scores import Score
 from ..evaluation.study import Study
 from .paths import line
-from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, colour, escape, spec
+from .style import (
+    ACCENT,
+    MUTED,
+    NEGATIVE,
+    ROOMY,
+    FigureBuilder,
+    Spec,
+    Trace,
+    axis,
+    colour,
+    escape,
+    spec,
+)
 
 _MOST_POINTS = 600
 _MOST_CURVES = 10
@@ -95,6 +107,7 @@ def predicted_figure(result: Evaluation, residuals: bool = False) -> Spec:
         xaxis=axis(titles[0]),
         yaxis=axis(titles[1]),
         showlegend=False,
+        margin=ROOMY,
     )
 
 
@@ -146,7 +159,7 @@ def confusion_figure(result: Evaluation) -> Spec:
     }
     cell = {"type": "category", "showgrid": False, "fixedrange": True}
     down = axis(f"actual {study.target_name}", autorange="reversed", **cell)
-    return spec([heatmap], xaxis=axis("predicted", **cell), yaxis=down)
+    return spec([heatmap], xaxis=axis("predicted", **cell), yaxis=down, margin=ROOMY)
 
 
 @FigureBuilder
@@ -185,6 +198,7 @@ def roc_figure(result: Evaluation) -> Spec:
         xaxis=_shares("false positive rate"),
         yaxis=_shares("true positive rate"),
         showlegend=len(classes) > 2,
+        margin=ROOMY,
     )
 
 
@@ -224,6 +238,7 @@ def precision_recall_figure(result: Evaluation) -> Spec:
         xaxis=_shares(f"recall: share of {detection.positive} found"),
         yaxis=_shares("precision: share of alarms right"),
         showlegend=False,
+        margin=ROOMY,
     )
 
 
@@ -263,6 +278,7 @@ def calibration_figure(result: Evaluation) -> Spec:
         xaxis=_shares(f"predicted probability of {name}", top),
         yaxis=_shares(f"share that were {name}", top),
         showlegend=False,
+        margin=ROOMY,
     )
 
 
@@ -277,7 +293,7 @@ def curve_figure(
     traces = [*band(x, low, high), means, ring(x[x == current], values[x == current])]
     ticks = {"tickvals": x} if len(x) < 10 else {"dtick": 1, "exponentformat": "power"}
     across, up = axis(title, type="log" if log else "linear", **ticks), axis(scores[0].direction)
-    return spec(traces, xaxis=across, yaxis=up, showlegend=False, uirevision=title)
+    return spec(traces, xaxis=across, yaxis=up, showlegend=False, uirevision=title, margin=ROOMY)
 
 
 def _guide(x: ArrayLike, y: ArrayLike) -> Trace:

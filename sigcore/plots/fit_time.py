@@ -10,7 +10,19 @@ from ..base.errors import InputError
 from ..evaluation.result import Evaluation
 from ..streams.clock import Clock
 from .fit_scores import band, ring
-from .style import ACCENT, MUTED, NEGATIVE, FigureBuilder, Spec, Trace, axis, colour, escape, spec
+from .style import (
+    ACCENT,
+    MUTED,
+    NEGATIVE,
+    ROOMY,
+    FigureBuilder,
+    Spec,
+    Trace,
+    axis,
+    colour,
+    escape,
+    spec,
+)
 
 _MOST_LANES = 4
 _MOST_ROWS = 2_000
@@ -62,6 +74,7 @@ def over_time_figure(result: Evaluation) -> Spec:
         yaxis=axis(result.score.direction, hoverformat=".3~r"),
         hovermode="x unified",
         legend=_LEGEND,
+        margin=ROOMY,
     )
 
 
@@ -119,7 +132,7 @@ def risk_figure(result: Evaluation, position: int) -> Spec:
         axes[f"yaxis{n + 2}"] = axis(str(channel), domain=domain, nticks=3, zeroline=False)
         traces.append(_measured(series[channel], str(channel), colour(n)) | {"yaxis": f"y{n + 2}"})
     across = _time_axis(series.index) | {"anchor": traces[-1]["yaxis"]}
-    return spec(traces, xaxis=across, showlegend=False, uirevision=position, **axes)
+    return spec(traces, xaxis=across, showlegend=False, uirevision=position, margin=ROOMY, **axes)
 
 
 @FigureBuilder
@@ -177,6 +190,7 @@ def forecast_figure(result: Evaluation, name: str | None = None, recent: bool = 
         yaxis=axis(study.target_name, hoverformat=".4~r"),
         hovermode="x unified",
         legend=_LEGEND,
+        margin=ROOMY,
         uirevision=f"{recent} {escape(name)} {escape(study.target_name)}",
     )
 

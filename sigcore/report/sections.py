@@ -20,7 +20,7 @@ from ..plots.fit_scores import (
 from ..plots.fit_time import over_time_figure
 from ..reading import Reading
 from .document import bullets, document, element, picture, section, table
-from .wording import brier_sentence, recipe_sentence
+from .wording import brier_sentence, next_value_sentence, recipe_sentence
 
 _TERMS = 8
 
@@ -73,12 +73,23 @@ def _predictions(result: Evaluation) -> Iterator[Element]:
             "Calibration. True risks lie on the dashed line.": calibration_figure.spec(result),
         }
     else:
-        yield from [element("p", str(result.coverage))] if result.coverage else []
+        if study.design == "forecast":
+            yield element("p", _forecast(result))
         figures = {
             "Predicted against actual.": predicted_figure.spec(result),
             "The errors against the predictions.": predicted_figure.spec(result, True),
         }
     yield element("div.gallery", (picture(figure, words, 290) for words, figure in figures.items()))
+
+
+def _forecast(result: Evaluation) -> str:
+    name, *others = set(result.study.ids)
+    sentences = [
+        "" if others else next_value_sentence(result, name),
+        str(result.coverage or ""),
+        "The series itself is not drawn, since that would quote its rows.",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _reasons(result: Evaluation) -> Iterator[Element]:
@@ -106,7 +117,12 @@ def _reading(result: Evaluation) -> Iterator[Element]:
 
 def _repetition(result: Evaluation) -> Iterator[Element]:
     if command := fit_command(result):
-        yield element("pre", command)
+        # A line must not break at the hyphens of a flag.
+        block = element("pre", (element("span", word) for word in command[3:]))
+        block.text = " ".join([*command[:3], ""])
+        for word in block[:-1]:
+            word.tail = " "
+        yield block
     else:
         yield element("p", "In Python, with sigcore imported as sc and the same data:")
         yield element("pre", evaluation_call(result))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..evaluation.result import Evaluation
@@ -17,13 +18,14 @@ def recipe_sentence(result: Evaluation) -> str:
 
 
 def brier_sentence(result: Evaluation) -> str:
-    """The Brier score beside that of a blind guess."""
-    name, guess = next(iter(result.baselines.items()))
-    blind = score(result.study, guess.outputs, BRIER)
+    """The Brier score beside that of knowing only how common each class is."""
+    study = result.study
+    counts = np.bincount(study.targets[study.split.training], minlength=len(study.classes))
+    blind = score(study, np.tile(counts / counts.sum(), (len(result.outputs), 1)), BRIER)
     return (
         f"The Brier score is {shown(result.brier.value)} (95% interval {result.brier.interval}), "
-        f"against {shown(blind.value)} for {name}. It is the probabilities' mean squared error, "
-        "so lower is better."
+        f"against {shown(blind.value)} for giving every {study.noun} the overall rates. It is "
+        "the probabilities' mean squared error, so lower is better."
     )
 
 
