@@ -106,6 +106,7 @@ def predicted_figure(result: Evaluation, residuals: bool = False) -> Spec:
         [_guide(ends, ends * (not residuals)), stream_points(x, y, rows, study)],
         xaxis=axis(titles[0]),
         yaxis=axis(titles[1]),
+        uirevision=titles[1],
         showlegend=False,
         margin=ROOMY,
     )

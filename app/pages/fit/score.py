@@ -6,7 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-from sigcore.evaluation.study import Study
 from sigcore.plots.fit_scores import (
     calibration_figure,
     confusion_figure,
@@ -26,60 +25,55 @@ from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE
 from .streams import inspect
 from .work import Fitted
 
-_HEIGHT = 420
-_ROW = 46  # the height of a row of controls
+_HEIGHT = 390
+_LABELS = {
+    "time": "Over time",
+    "forecast": "Forecast",
+    "predicted": "Predicted and actual",
+    "residuals": "Residuals",
+    "confusion": "Confusion and ROC",
+    "threshold": "Threshold",
+    "calibration": "Calibration",
+}
 
 
 def render(fitted: Fitted) -> None:
-    views = _views(fitted.study)
-    first = next(iter(views))
-    if len(views) == 1:
-        views[first][1](fitted, _HEIGHT)
-        return
-    labels = {name: label for name, (label, _) in views.items()}
-    views[subtabs(replace(PLOT, default=first), labels)][1](fitted, _HEIGHT - _ROW)
-
-
-def _views(study: Study) -> dict[str, tuple[str, Callable[[Fitted, int], None]]]:
-    views: dict[str, tuple[str, Callable[[Fitted, int], None]]] = {}
+    study = fitted.study
+    views: dict[str, Callable[[Fitted], None]] = {}
     if study.design == "moments":
-        views["time"] = ("Over time", _over_time)
-    if not study.classes:
-        if study.design == "forecast":
-            views["forecast"] = ("Forecast", _forecast)
-        return views | {"errors": ("Predicted and actual", _errors)}
-    return views | {
-        "confusion": ("Confusion and ROC", _confusion),
-        "threshold": ("Threshold", _threshold),
-        "calibration": ("Calibration", _calibration),
-    }
+        views["time"] = _over_time
+    elif study.design == "forecast" and not study.classes:
+        views["forecast"] = _forecast
+    if study.classes:
+        views |= {"confusion": _confusion, "threshold": _threshold, "calibration": _calibration}
+    else:
+        views |= {"predicted": _predicted, "residuals": partial(_predicted, residuals=True)}
+    setting = replace(PLOT, default=next(iter(views)))
+    views[subtabs(setting, {name: _LABELS[name] for name in views})](fitted)
 
 
-def _errors(fitted: Fitted, height: int) -> None:
-    show = partial(chart, height=height, on_click=partial(inspect, fitted.study))
-    left, right = st.columns(2)
-    with left:
-        show(
-            predicted_figure.spec(fitted.result), "fit-predicted", label="Predicted against actual"
-        )
-    with right:
-        show(predicted_figure.spec(fitted.result, True), "fit-residuals", label="Residuals")
-    noun = fitted.study.noun
+def _predicted(fitted: Fitted, residuals: bool = False) -> None:
+    figure, noun = predicted_figure.spec(fitted.result, residuals), fitted.study.noun
+    label, show = (
+        "Residuals" if residuals else "Predicted against actual",
+        partial(inspect, fitted.study),
+    )
+    chart(figure, "fit-predicted", height=_HEIGHT, label=label, on_click=show)
     st.caption(f"Every prediction here is of a held-out {noun}. Click a point to see its {noun}.")
 
 
-def _confusion(fitted: Fitted, height: int) -> None:
+def _confusion(fitted: Fitted) -> None:
     result, (left, right) = fitted.result, st.columns(2)
     with left:
-        _confusion_chart(fitted, height)
+        _confusion_chart(fitted, _HEIGHT)
     with right:
-        chart(roc_figure.spec(result), "fit-roc", height=height, label="ROC curves")
+        chart(roc_figure.spec(result), "fit-roc", height=_HEIGHT, label="ROC curves")
     hint = f"Click a cell to see one of its {fitted.study.noun}s."
     st.caption(f"{_detection(fitted)} {hint}")
 
 
-def _threshold(fitted: Fitted, height: int) -> None:
-    result, height = fitted.result, height - 90
+def _threshold(fitted: Fitted) -> None:
+    result, short = fitted.result, _HEIGHT - 100
     with st.container(horizontal=True, vertical_alignment="center"):
         _choose_class(fitted)
         st.slider(
@@ -101,10 +95,10 @@ def _threshold(fitted: Fitted, height: int) -> None:
         )
     left, right = st.columns(2)
     with left:
-        _confusion_chart(fitted, height)
+        _confusion_chart(fitted, short)
     with right:
         figure, label = precision_recall_figure.spec(result), "Precision against recall"
-        chart(figure, "fit-precision", height=height, label=label, on_click=_set_threshold)
+        chart(figure, "fit-precision", height=short, label=label, on_click=_set_threshold)
     st.caption(f"{plain(str(result.detection))} Predict and Export follow this choice.")
 
 
@@ -112,11 +106,11 @@ def _set_threshold(clicked: float) -> None:
     THRESHOLD.set(round(clicked, 2))
 
 
-def _calibration(fitted: Fitted, height: int) -> None:
+def _calibration(fitted: Fitted) -> None:
     result, (picture, words) = fitted.result, st.columns([3, 2], gap="medium")
     with picture:
         chart(
-            calibration_figure.spec(result), "fit-calibration", height=height, label="Calibration"
+            calibration_figure.spec(result), "fit-calibration", height=_HEIGHT, label="Calibration"
         )
     with words:
         _choose_class(fitted)
@@ -127,17 +121,17 @@ def _calibration(fitted: Fitted, height: int) -> None:
         )
 
 
-def _over_time(fitted: Fitted, height: int) -> None:
+def _over_time(fitted: Fitted) -> None:
     result = fitted.result
     figure = fitted.remember("fit over time", partial(over_time_figure.spec, result), result.at)
-    chart(figure, "fit-over-time", height=height, label="The score against time")
+    chart(figure, "fit-over-time", height=_HEIGHT, label="The score against time")
     st.caption(
         "One model predicts at every moment, and is scored on the held-out streams that are still "
         f"running. The band is its 95% interval. {_detection(fitted)}"
     )
 
 
-def _forecast(fitted: Fitted, height: int) -> None:
+def _forecast(fitted: Fitted) -> None:
     result, study = fitted.result, fitted.study
     names = fitted.remember(
         "fit series",
@@ -162,7 +156,7 @@ def _forecast(fitted: Fitted, height: int) -> None:
             )
         st.markdown(plain(sentence), width="stretch")
         st.toggle("Whole series", **WHOLE.bind())
-    chart(figure, "fit-forecast", height=height - _ROW, label="The series and its forecasts")
+    chart(figure, "fit-forecast", height=_HEIGHT - 40, label="The series and its forecasts")
     unchecked = "There are too few held-out forecasts for an interval."
     st.caption(plain(str(result.coverage or unchecked)))
 

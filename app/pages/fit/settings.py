@@ -65,7 +65,9 @@ TAB = SETTINGS.choice(
     ["score", "recipes", "terms", "streams", "curves", "kernel", "predict", "export"],
 )
 PLOT = SETTINGS.choice(
-    "plot", "", ["time", "forecast", "errors", "confusion", "threshold", "calibration"]
+    "plot",
+    "",
+    ["time", "forecast", "predicted", "residuals", "confusion", "threshold", "calibration"],
 )
 THRESHOLD: Setting[float | None] = SETTINGS.add("threshold", None, lambda t: _parse_amount(t, 1))
 POSITIVE = SETTINGS.number("class", 0, 0, MAX_STREAMS)
