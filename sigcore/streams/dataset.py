@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from typing import Any, Self, overload
 
 import numpy as np
@@ -14,6 +15,7 @@ from .stream import Stream
 
 # The fields that have one entry for each stream.
 _PER_STREAM = ("streams", "ids", "targets", "is_test", "sources", "groups", "covariates")
+_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,6 +113,18 @@ class Dataset:
     def __repr__(self) -> str:
         channels = f" of {', '.join(self.channels)}" if len(self) else ""
         return f"<Dataset: {len(self):,} streams{channels}>"
+
+    def _repr_html_(self) -> str:
+        """The first few streams, for a notebook."""
+        top = self[:_SHOWN]
+        table = pd.DataFrame(
+            [(name, len(s), s.index[0], s.index[-1]) for name, s in zip(top.ids, top, strict=True)],
+            columns=["id", "rows", "from", "to"],
+        )
+        known = {self.group_name or "group": top.groups, self.target_name or "target": top.targets}
+        columns = [pd.Series(cells, name=name) for name, cells in known.items() if cells is not None]
+        table = pd.concat([table, top.covariates, *columns], axis=1)
+        return f"<p>{escape(repr(self)[1:-1])}</p>{table.to_html(index=False)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,175 @@
+"""A prediction at every moment, and forecasts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sigcore as sc
+from sigcore import generators
+
+RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
+START = pd.Timestamp("2024-03-01 08:00")
+
+
+@pytest.fixture(scope="module")
+def moments():
+    recipe = RIDGE | {"augment": "interpolate-gaps,time,basepoint", "windows": 2}
+    return sc.evaluate(generators.ward(100), every=6, **recipe)
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.floats(6, 40))
+def test_later_rows_never_change_an_earlier_prediction(moments, seed, until):
+    random, new = np.random.default_rng(seed), generators.ward(3, seed=seed)
+
+    def changed(stream):
+        later = (stream.times > stream.times[0] + until)[:, None]
+        others = random.choice([np.nan, 0, 90, 1e4], stream.values.shape)
+        return sc.Stream(np.where(later, others, stream.readings), stream.times, stream.channels)
+
+    before, after = moments.predict(new.streams), moments.predict(list(map(changed, new)))
+    starts = np.array([stream.times[0] for stream in new])[before["id"] - 1]
+    early = before["time"] - starts <= until
+    pd.testing.assert_frame_equal(before[early], after[early], rtol=1e-9)
+
+
+def test_streams_are_held_out_whole_and_take_no_part_once_ended(moments):
+    study, table = moments.study, moments.held_out()
+    for train, test in study.split.folds:
+        assert not {study.ids[n] for n in train} & {study.ids[n] for n in test}
+    lasting = {id: np.ptp(s.times) for id, s in zip(study.data.ids, study.data, strict=True)}
+    assert table.groupby("id").size().to_dict() == {id: t // 6 for id, t in lasting.items()}
+
+
+def test_the_score_over_time_shows_when_the_outcome_is_known(moments):
+    table = moments.over_time().set_index(["model", "time"])
+    ours = table.loc["signatures", "value"]
+    assert ours[6] < 0.7 < 0.8 < ours[36]
+    at_six = moments.held_out().groupby("id").head(1)
+    assert ours[6] == (at_six["actual"] == at_six["predicted"]).mean()
+    assert set(table.index.levels[0]) == {"signatures", *moments.baselines}
+
+
+def dated_ward(count=40, seed=0):
+    data = generators.ward(count, seed=seed)
+    tables = [
+        pd.DataFrame(stream.readings, columns=stream.channels).assign(
+            id=name,
+            label=label,
+            date=START + pd.to_timedelta((stream.times - stream.times[0]).round(2), "h"),
+        )
+        for name, stream, label in zip(data.ids, data, data.targets, strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def test_dated_moments_are_given_and_answered_in_real_time():
+    result = sc.evaluate(sc.read_streams(dated_ward()), every="12h", cutoff="1d", **RIDGE)
+    assert result.study.question.startswith('Predict "label" every 12 hours up to 24 hours,')
+    new = dated_ward(2, seed=1)
+    answers = result.predict(sc.read_streams(new))
+    assert list(answers)[:2] == ["id", "time"]
+    assert answers["time"].tolist() == [START + pd.Timedelta(hours=n) for n in (12, 24)] * 2
+    pd.testing.assert_frame_equal(answers, result.predict(sc.read_streams(new, time_unit="h")))
+    pd.testing.assert_frame_equal(answers, result.predict(new.drop(columns="label")))
+
+
+def test_a_cut_off_is_the_same_as_a_duration_and_as_a_number():
+    data = sc.read_streams(dated_ward())
+    by_text, by_number = (sc.evaluate(data, cutoff=c, **RIDGE) for c in ("24h", 86_400))
+    assert (by_text.outputs == by_number.outputs).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ({"every": 0}, "above 0"),
+        ({"every": np.nan}, "above 0"),
+        ({"every": 12, "cutoff": 6}, "within any cut-off"),
+        ({"every": 100}, "ended before the first prediction"),
+        ({"every": 1e-6}, "number of moments"),
+        ({"every": "6h"}, "time_unit"),
+        ({"every": "soon"}, "such as"),
+        ({"cutoff": 100}, "ended before the cut-off"),
+    ],
+)
+def test_bad_moments_are_refused(options, advice):
+    with pytest.raises(sc.InputError, match=advice):
+        sc.evaluate(generators.ward(20), **RIDGE | options)
+
+
+def load(rows=900, freq="h", seed=0):
+    """A daily cycle on a rising trend, which leaves the range that any training rows had."""
+    hours, random = np.arange(rows), np.random.default_rng(seed)
+    values = hours / 5 + 10 * np.sin(hours * np.pi / 12) + random.normal(0, 0.5, rows)
+    return pd.DataFrame({"date": pd.date_range(START, periods=rows, freq=freq), "load": values})
+
+
+@pytest.fixture(scope="module")
+def forecast():
+    return sc.evaluate(sc.read_streams(load(), target="load", window="12h", horizon=3), **RIDGE)
+
+
+def test_a_forecast_follows_a_trend_and_stands_beside_the_naive_ones(forecast):
+    values, held = load().set_index("date")["load"], forecast.held_out()
+    assert held["actual"].tolist() == values[held["time"]].tolist()
+    for name, back in (("the last value", 3), ("the same time a day ago", 24)):
+        errors = values.diff(back)[held["time"]]
+        assert forecast.baselines[name].value == pytest.approx(np.sqrt(np.mean(errors**2)))
+        assert forecast.score.value < forecast.baselines[name].value / 2
+
+
+def test_forecasts_run_past_the_last_row_from_one_window_of_rows(forecast):
+    table, coming = load(), load(903).tail(3)
+    ahead = forecast.forecast()
+    assert ahead["time"].tolist() == coming["date"].tolist()
+    assert np.abs(ahead["predicted"] - coming["load"].to_numpy()).max() < 4
+    assert ((ahead["low"] < ahead["predicted"]) & (ahead["predicted"] < ahead["high"])).all()
+    for new in (table, table.tail(13)):
+        for data in (new, sc.read_streams(new, target="load", window="12h", horizon=3)):
+            last = forecast.predict(data).iloc[-1]
+            assert last["time"] == ahead["time"].iloc[-1]
+            assert last["predicted"] == pytest.approx(ahead["predicted"].iloc[-1])
+    with pytest.raises(sc.InputError, match="A window is 12 hours long.* lasts 11 hours"):
+        forecast.predict(table.tail(12))
+
+
+def test_the_interval_is_checked_on_outcomes_that_it_has_not_seen(forecast):
+    held = forecast.held_out().dropna()
+    inside = held["actual"].between(held["low"], held["high"])
+    assert (forecast.coverage.share, forecast.coverage.checked) == (inside.mean(), len(held))
+    assert 0.84 < inside.mean() < 0.96
+    table = load()
+    table.loc[800:, "load"] += np.random.default_rng(1).normal(0, 9, 100)
+    worse = sc.evaluate(sc.read_streams(table, target="load", window="12h", horizon=3), **RIDGE)
+    assert worse.coverage.share < 0.82
+
+
+@pytest.mark.parametrize("freq", ["B", "MS", "W", "15min"])
+def test_the_next_time_keeps_to_the_calendar(freq):
+    table = load(83, freq)
+    data = sc.read_streams(table[:-2], target="load", window=4, horizon=2, step=2)
+    assert sc.evaluate(data, **RIDGE).forecast()["time"].tolist() == table["date"][-2:].tolist()
+
+
+def test_a_horizon_in_hours_skips_windows_whose_target_is_missing():
+    table = load(120).drop(index=range(50, 60))
+    data = sc.read_streams(table, target="load", window=3, horizon="2h")
+    study, values = sc.evaluate(data, **RIDGE).study, table.set_index("date")["load"]
+    assert (study.times - data.streams.index == pd.Timedelta("2h")).all()
+    assert study.targets.tolist() == values[study.times].tolist()
+
+
+def test_classes_are_forecast_against_the_last_one():
+    table = load(300).assign(state=np.where(np.arange(300) % 24 < 12, "day", "night"))
+    result = sc.evaluate(sc.read_streams(table, target="state", window=6), **RIDGE)
+    assert result.baselines["the last value"].value == pytest.approx(11 / 12, abs=0.01)
+    assert result.baselines["the same time a day ago"].value == 1
+    assert result.verdict.answer != "yes"
+
+
+def test_long_windows_copy_no_rows():
+    data = sc.read_streams(load(200_000, "min"), target="load", window=100_000)
+    assert (len(data), len(data[-1])) == (100_000, 100_000)
