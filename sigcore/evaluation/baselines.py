@@ -8,11 +8,11 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.progress import Progress, silent, stretch
 from ..features import Batches
+from ..models import CovariateCoding, matrix_outputs
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
 from .forecasts import LAST_VALUE
 from .scores import Score, score
-from .stopgap import CovariateCoding, matrix_outputs
 from .study import Study
 
 _MEAN, _MAJORITY, _DRIFT = "the mean", "the majority class", "the last value with drift"

@@ -8,9 +8,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices
 from ..base.progress import Progress, silent
-from ..models import MODELS, SignatureClassifier, SignatureRegressor
+from ..models import MODELS, SignatureClassifier, SignatureRegressor, fit_folds
 from ..models.folds import Folds
-from .stopgap import fit_folds
 from .study import Study
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
@@ -70,7 +69,7 @@ def fit_study(
         return Fit(dict(parameters), fits[-1].model, models, outputs, path)
 
     show = None if preview is None else lambda fits: preview(gathered(fits))
-    estimator = _estimator(study, parameters)  # KEEP_PATH
+    estimator = _estimator(study, {**parameters, "keep_path": _is_fixed(parameters)})
     return gathered(_fit(study, estimator, [*folds, *final], progress, show))
 
 
@@ -112,7 +111,7 @@ def _is_linear(parameters: Parameters) -> bool:
 
 # STOPGAP begins
 def outputs_of(study: Study, model: Estimator, streams: Any, at: int | None = None) -> Floats:
-    return model._average(streams)
+    return model._average(streams, None)
 
 
 # STOPGAP ends
