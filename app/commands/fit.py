@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sigcore.evaluation import Evaluation, evaluate
+from sigcore.evaluation.explaining import Explanation
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.study import KINDS
 from sigcore.models import MODELS
@@ -55,16 +56,17 @@ def run(args: argparse.Namespace) -> None:
         new = read_new_file(args.predict, data) if args.predict else None
         options = {name: getattr(args, name) for name in (*_RECIPE, *_STUDY)}
         result = evaluate(data, **options, progress=progress)
-        terms = result.terms(_TERMS)
+        explanation = result.explanation(_TERMS)
         shuffled = result.shuffled(progress) if args.shuffle else None
         predictions = None if new is None else result.predict(new, progress)
         forecast = result.forecast() if result.study.design == "forecast" else None
     report(data)
     if args.json:
-        extras = {"terms": terms, "forecast": forecast, "predictions": predictions}
+        extras: dict[str, Any] = {"terms": explanation.table, "explained": explanation.sentence}
+        extras |= {"forecast": forecast, "predictions": predictions}
         print_json(_as_json(result, shuffled) | extras)
         return
-    text = _as_text(result, terms, shuffled, forecast)
+    text = _as_text(result, explanation, shuffled, forecast)
     print(text, file=sys.stdout if predictions is None else sys.stderr)
     if predictions is not None:
         print_predictions(predictions)
@@ -86,7 +88,10 @@ def number_or_text(text: str) -> float | str:
 
 
 def _as_text(
-    result: Evaluation, terms: pd.DataFrame, shuffled: Score | None, forecast: pd.DataFrame | None
+    result: Evaluation,
+    explanation: Explanation,
+    shuffled: Score | None,
+    forecast: pd.DataFrame | None,
 ) -> str:
     parts = [repr(result) + (f"\nShuffled targets: {shuffled}" if shuffled else "")]
     if result.study.design == "moments":
@@ -96,11 +101,10 @@ def _as_text(
         parts.append(f"{result.score.direction} as time passes:\n{_table(table.reset_index())}")
     if forecast is not None:
         parts.append(f"Forecast:\n{_table(forecast.drop(columns='novelty'))}")
-    lines = [f"Terms that matter{'' if result.fit.is_linear else ' to a ridge stand-in'}:"]
-    lines += [
-        f"  {row['term']}: {row['meaning']} -> {row['points to']} "
+    lines = [explanation.sentence] + [
+        f"  {row['term']}: {row['meaning']} -> {row['points to'] or 'no direction on its own'} "
         f"(effect {shown(row['effect'])}, in {row['stability']:.0%} of folds)"
-        for row in terms.to_dict("records")
+        for row in explanation.table.to_dict("records")
     ]
     return "\n\n".join([*parts, "\n".join(lines)])
 

@@ -80,7 +80,7 @@ def _binned_areas(pieces: Floats, bins: Indices) -> Floats:
 def _levelled(areas: Floats) -> Floats:
     """Each bin's area beside the size of those around it, so that a wild season counts no more."""
     sizes = gaussian_filter1d(np.abs(areas), _SEASON, axis=0)
-    return np.divide(areas, sizes, out=np.zeros(areas.shape), where=sizes > _ROUNDING)
+    return np.asarray(areas / np.where(sizes > _ROUNDING, sizes, np.inf))
 
 
 def _p_values(areas: Floats) -> Floats:

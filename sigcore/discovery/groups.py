@@ -9,20 +9,18 @@ from ..augment.chain import Chain
 from ..base.arrays import Flags, Floats
 from ..base.progress import Progress, silent, stretch
 from ..evaluation.facts import Facts, centred_ranks, sample_for_facts
-from ..evaluation.traits import DURATION, ROWS
 from ..features import as_batches
 from ..limits import whole_number
 from ..streams.stream import Stream
 from ..streams.windows import Extent
 from .inputs import AUGMENT, Data, as_dataset
-from .members import Members, members_of
+from .members import WANDERING, Members, members_of
 from .permutations import Test, permutation_test
 from .sides import Sides
 from .wording import LEVEL, member_text, p_value_text
 
 _MOST_TERMS = 20
 _MOST_MEASURED = 600
-_LITERALLY = {ROWS: "the stream has many rows", DURATION: "the stream is long"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +36,7 @@ class GroupComparison:
     typical : two (label, Stream)
         The member of each group that is nearest to its expected signature.
     channels : list of str
-        The channels in which the groups differ most.
+        The channels in which the groups differ most, or all of them if no term is sure.
     notes : list of str
         How the streams were permuted, where that was not one by one.
 
@@ -89,9 +87,10 @@ class GroupComparison:
         """The answer in words."""
         p_value = p_value_text(self.p_value)
         if not self.differ:
-            return f"Nothing found: the groups differ no more than by chance ({p_value})."
+            what = "the channels' moves" if WANDERING in self.notes else "the groups"
+            return f"Nothing found: {what} differ no more than by chance ({p_value})."
         top = self.table.iloc[0]
-        where = f"The surest sign is the term {top['term']}: {top['meaning']} → {top['more']}."
+        where = f'The surest sign is the term "{top["term"]}": {top["meaning"]} → {top["more"]}.'
         spread = "No single term shows it: the difference is spread over many."
         return f"The groups differ ({p_value}). {where if top['more'] else spread}"
 
@@ -170,9 +169,9 @@ def _terms(members: Members, test: Test, names: tuple[str, str]) -> tuple[pd.Dat
     top, rows = np.argsort(-np.abs(test.scores).round(6), kind="stable")[:_MOST_TERMS], []
     for trait in top:
         values, lean = points[:, trait], np.sign(test.scores[trait])
-        window = columns[trait].window if trait < len(columns) else (1, 1)
-        meaning = _LITERALLY.get(labels[trait], "this term is high")
-        found = facts.meaning(values[sample], letters[trait], window) if letters[trait] else None
+        meaning, found = traits.literal_meaning(trait), None
+        if trait < len(columns):
+            found = facts.meaning(values[sample], columns[trait], traits.featuriser.layout.channels)
         # The plain fact is what a reader would check, so it must lean the way that the term does.
         if found and _lean(found.fact.values, in_first[sample]) == lean * found.sign:
             meaning, lean = found.fact.high, lean * found.sign
@@ -180,7 +179,8 @@ def _terms(members: Members, test: Test, names: tuple[str, str]) -> tuple[pd.Dat
         gap = abs(values[in_first].mean() - values[~in_first].mean()) / (values.std() or 1)
         rows.append((labels[trait], meaning, more, gap, test.p_values[trait]))
     table = pd.DataFrame(rows, columns=["term", "meaning", "more", "difference", "p_value"])
-    return table, facts.sources(letters[top[0]]) or list(facts.channels)
+    is_sure = test.p_values[top[0]] < LEVEL
+    return table, facts.sources(letters[top[0]] if is_sure else ()) or list(facts.channels)
 
 
 def _lean(values: Floats, in_first: Flags) -> int:
@@ -191,5 +191,4 @@ def _typical(members: Members, side: Flags, weights: Floats) -> tuple[str, Strea
     """The member nearest to its group's mean, above all in the traits that tell them apart."""
     points = members.points[side]
     place = int(np.flatnonzero(side)[((points - points.mean(axis=0)) ** 2 @ weights**2).argmin()])
-    stream = members.streams[place]
-    return member_text(members.streams, members.ids[place], stream), stream
+    return member_text(members.streams, members.ids, place), members.streams[place]

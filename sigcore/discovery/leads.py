@@ -1,5 +1,6 @@
 """What leads what? The pairs of channels in which one tends to move before the other."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,10 +47,15 @@ class Leads:
 
     @cached_property
     def order(self) -> list[str]:
-        """The channels that lead or follow, by how many they lead less how many they follow."""
-        wins = self.found["leader"].value_counts()
-        margins = wins.sub(self.found["follower"].value_counts(), fill_value=0)
-        return list(margins.sort_values(ascending=False, kind="stable").index)
+        """The channels that lead or follow, each before its followers as far as that can be."""
+        leads, order = self.found[["leader", "follower"]], []
+        left = [name for name in self.channels if name in leads.to_numpy()]
+        while left:
+            among = leads[leads.isin(left).all(axis=1)]
+            ahead, behind = (Counter(among[role]) for role in among)
+            order.append(min(left, key=lambda n: (behind[n] > 0, behind[n] - ahead[n])))
+            left.remove(order[-1])
+        return order
 
     @property
     def sentence(self) -> str:
@@ -65,6 +71,9 @@ class Leads:
 
     @property
     def order_sentence(self) -> str:
+        place = {name: number for number, name in enumerate(self.order)}
+        if (self.found["leader"].map(place) > self.found["follower"].map(place)).any():
+            return "Some leads run in a circle, so no one order fits them all."
         names = ", ".join(f'"{name}"' for name in self.order)
         return f"From leaders to followers, the order is {names}." if names else ""
 

@@ -20,6 +20,8 @@ from .sides import Sides
 from .stretches import natural_window
 from .wording import counted
 
+WANDERING = "Levels that wander too slowly to be compared are left out."
+
 _LEAST_UNITS = 4
 _ENOUGH_WINDOWS = 4_000
 # In standard deviations. One wild stream must not stand for its group.
@@ -27,7 +29,10 @@ _TAME = 6
 # A block lasts this many memories, so that it says little about the next.
 _BLOCK_MEMORIES = 4
 # A trait wanders if its memory is longer than this many cells, and than this share of a group.
-_WANDERING = (5, 1 / 12)
+_LONGEST_MEMORY = (5, 1 / 12)
+
+# Two periods of a random walk are seldom this many of their own standard deviations apart.
+_JUMP = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,23 +117,29 @@ def _in_blocks(members: Members, progress: Progress) -> Members:
     sides = (members.in_first, ~members.in_first)
     places = [np.unique(members.units[side], return_inverse=True)[1] for side in sides]
     shorter = min(int(side.max()) + 1 for side in places)
-    longest = max(_WANDERING[0], _WANDERING[1] * shorter)
+    longest = max(_LONGEST_MEMORY[0], _LONGEST_MEMORY[1] * shorter)
     notes, memories = [], _memories(members)
-    if memories.max() > longest:
-        notes.append("Levels that wander too slowly to be compared are left out.")
+    if memories.max() > longest and not _have_jumped(members):
+        notes.append(WANDERING)
         steps = as_transforms(members.traits.featuriser.recipe.augment)
         if Step("basepoint") in steps:
             moves = [step for step in steps if step != Step("basepoint")]
             traits, points = _points(members.streams, moves, progress)
             members = replace(members, traits=traits, points=points)
             memories = _memories(members)
-    steady = memories <= longest
+    steady = (memories <= longest) | (not notes)
     length = np.clip(_BLOCK_MEMORIES * (memories[steady].max() - 1), 1, shorter / _LEAST_UNITS)
     counts = [int((side.max() + 1) / length) for side in places]
     blocks = [side * count // (side.max() + 1) for side, count in zip(places, counts, strict=True)]
     units = np.concatenate([blocks[0], counts[0] + blocks[1]])
     notes.insert(0, f"Neighbours in time moved together, in {counted(sum(counts), 'block')}.")
     return replace(members, units=units, points=members.points * steady, notes=tuple(notes))
+
+
+def _have_jumped(members: Members) -> bool:
+    first, second = members.points[members.in_first], members.points[~members.in_first]
+    spreads = np.sqrt((first.var(axis=0) + second.var(axis=0)) / 2)
+    return bool((np.abs(first.mean(axis=0) - second.mean(axis=0)) > _JUMP * spreads + 1e-9).any())
 
 
 def _memories(members: Members) -> Floats:

@@ -53,8 +53,7 @@ class Pool:
         return cls(windows, ids, spans, Cases(len(windows), spans=spans.astype(np.float64)))
 
     def example(self, position: int) -> tuple[str, Stream]:
-        stream = self.streams[position]
-        return member_text(self.streams, self.ids[position], stream), stream
+        return member_text(self.streams, self.ids, position), self.streams[position]
 
     def name(self, position: int) -> str:
         if not isinstance(self.streams, Windows):
@@ -78,6 +77,7 @@ class Unusual:
     """For each row, the place in `usual` of what is most like it."""
     channels: list[list[str]]
     """For each row, the channels that make it unusual. "time" stands for when it was measured."""
+    terms: list[list[str]]
 
     @property
     def is_found(self) -> bool:
@@ -108,24 +108,29 @@ class Unusual:
         return [self.pool.example(self.positions[row]), self.usual.example(self.neighbours[row])]
 
     def describe(self, row: int) -> str:
-        """What sets one row of the table apart: its terms, and any plain fact that is extreme."""
+        """What sets one row of the table apart: any plain fact that is extreme, and its terms."""
         entry, facts = self.table.iloc[row], self._extreme_facts(row)
-        plainly = f" Beside 99 in 100 others, {listed(facts)}." if facts else ""
-        return (
-            f"Its novelty is {entry['novelty']:.2f}, where past 1 is flagged. It differs most in "
-            f"{listed(self.channels[row], quote=True)}, by the terms: {entry['terms']}.{plainly}"
+        novelty = f"Novelty {entry['novelty']:.2f}, {'' if entry['unfamiliar'] else 'not '}flagged."
+        channels, terms = (
+            listed(names, quote=True) for names in (self.channels[row], self.terms[row])
         )
+        plainly = f" Unusually, {listed(facts)}." if facts else ""
+        return f"{novelty}{plainly} It differs most in {channels}, through the terms {terms}."
 
     def _extreme_facts(self, row: int) -> list[str]:
         stream, usual = self.pool.streams[self.positions[row]], self.usual.streams
         others = [usual[int(place)] for place in evenly_spaced(len(usual), _COMPARED)]
-        extremes = []
-        for fact in Facts([stream, *others]).about_each(self.channels[row]):
+        facts, extremes = Facts([stream, *others]), []
+        for fact in facts.about_each(self.channels[row]):
             value, rest = fact.values[0], fact.values[1:][~np.isnan(fact.values[1:])]
             if len(rest) and max((rest < value).mean(), (rest > value).mean()) >= 1 - FLAGGED:
                 low, middle, high = np.quantile(rest, [0.05, 0.5, 0.95])
                 distance = abs(value - middle) / max(high - low, 1e-9 * abs(value - middle))
-                extremes.append((distance, fact.high if value > middle else fact.low))
+                phrase = fact.high if value > middle else fact.low
+                if fact is facts.duration:
+                    own, typical = map(stream.clock.describe, (value, middle))
+                    phrase = f"it lasts {own} in place of {typical}"
+                extremes.append((distance, phrase))
         return [phrase for _, phrase in sorted(extremes, reverse=True)[:_FACTS_NAMED]]
 
 
@@ -218,7 +223,9 @@ def rank_unusual(
         "terms": ["; ".join(some) for some in names],
     }
     neighbours = found.nearest[positions, 0]
-    return Unusual(pd.DataFrame(table), pool, usual, window, positions, neighbours, channels)
+    return Unusual(
+        pd.DataFrame(table), pool, usual, window, positions, neighbours, channels, names.tolist()
+    )
 
 
 def _check_size(usual: Pool, window: Extent | None) -> None:

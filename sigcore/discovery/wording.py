@@ -37,8 +37,8 @@ def stretch_text(stream: Stream) -> str:
     return " to ".join(map(moment_text, stream.index[[0, -1]]))
 
 
-def member_text(members: Sequence[Stream], name: str, stream: Stream) -> str:
+def member_text(members: Sequence[Stream], ids: list[str], place: int) -> str:
     """A label for one of some streams or stretches."""
     if not isinstance(members, Windows):
-        return f"id {name}"
-    return f"id {name}, " * (len(members.series) > 1) + stretch_text(stream)
+        return f"id {ids[place]}"
+    return f"id {ids[place]}, " * (len(set(ids)) > 1) + stretch_text(members[place])

@@ -21,9 +21,17 @@ _MOST_EXTRA_TERMS = 2_000
 _TRAINING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
 
-def depth_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
-    """The score at each depth, each with its own best penalty."""
-    recipe, layout = _untuned(fit), fit.model.featuriser_.layout
+def curve_recipe(fit: Fit, at: int | None = None) -> Recipe:
+    """The recipe that the curves vary. A penalty that the user chose is kept at every point."""
+    chosen = fit.parameters.get("penalty", "auto") if at is None else fit.model.head_.penalties[at]
+    return replace(fit.model.recipe_, penalty="auto" if isinstance(chosen, str) else float(chosen))
+
+
+def depth_curve(
+    study: Study, fit: Fit, at: int | None = None, progress: Progress = silent
+) -> Curve:
+    """The score at each depth."""
+    recipe, layout = curve_recipe(fit, at), fit.model.featuriser_.layout
     if fit.model.featuriser_.takes_paths:
         raise InputError("The signature kernel uses every depth at once. Choose another model.")
     affordable = deepest(len(layout.channels), _MOST_EXTRA_TERMS // layout.window_count)
@@ -36,9 +44,11 @@ def depth_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
     return curve
 
 
-def size_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
-    """The score on the same held-out streams, by the number of streams trained on."""
-    luck, curve = np.random.default_rng(0).random(len(study.ids)), {}
+def size_curve(study: Study, fit: Fit, at: int | None = None, progress: Progress = silent) -> Curve:
+    """The score on the same held-out cases, by the number of cases trained on."""
+    # Related cases come and go together, since more of one stream's moments are not more streams.
+    units = np.unique(study.split.units, return_inverse=True)[1]
+    luck, curve = np.random.default_rng(0).random(units.max() + 1)[units], {}
     for n, share in enumerate(_TRAINING_SHARES):
         folds = [
             (np.sort(train[luck[train].argsort()[: max(round(share * len(train)), 1)]]), test)
@@ -47,9 +57,9 @@ def size_curve(study: Study, fit: Fit, progress: Progress = silent) -> Curve:
         size = len(folds[0][0])
         smaller = replace(study, split=replace(study.split, folds=folds))
         length = 1 / len(_TRAINING_SHARES)
-        report = stretch(progress, n * length, length, f"{size:,} streams")
-        with suppress(InputError):  # too few streams to fit, which leaves no point to draw
-            outputs = held_out_outputs(smaller, _untuned(fit).parameters, report)
+        report = stretch(progress, n * length, length, f"{size:,} {study.noun}s")
+        with suppress(InputError):  # too few cases to fit, which leaves no point to draw
+            outputs = held_out_outputs(smaller, curve_recipe(fit, at).parameters, report)
             curve[float(size)] = score(study, outputs)
     return curve
 
@@ -66,7 +76,3 @@ def shuffled_score(study: Study, parameters: Parameters, progress: Progress = si
     """The score with the targets shuffled. Anything better than a blind guess is a leak."""
     shuffled = study.shuffled()
     return score(shuffled, held_out_outputs(shuffled, parameters, progress))
-
-
-def _untuned(fit: Fit) -> Recipe:
-    return replace(fit.model.recipe_, penalty="auto")

@@ -6,12 +6,10 @@ import numpy as np
 
 from ..augment.channels import rescale, time_by_length
 from ..base.arrays import Floats, Indices
+from ..base.errors import InputError
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream, StreamLike
-from .fitting import outputs_of
-from .result import Evaluation
-from .space import Space
-from .study import cut_off
+from .predictor import Predictor
 
 _POINTS = 8
 _NEIGHBOURS = 5
@@ -31,21 +29,23 @@ class Recognition:
     """The drawing as the model read it."""
     chances: Floats
     nearest: Indices
+    """The places of the most similar digits among the training streams."""
     unfamiliar: bool
     backwards: bool
 
 
-def recognise(result: Evaluation, space: Space, drawing: StreamLike) -> Recognition:
+def recognise(model: Predictor, drawing: StreamLike) -> Recognition:
     """Signatures see direction, and a mouse often goes the way that a pen would not."""
+    if model.novelty is None:
+        raise InputError("Reading a drawing needs a model with its check for unfamiliar streams.")
     forwards = as_digit(drawing)
-    both = cut_off(
-        [forwards, Stream(forwards.values[::-1], channels=forwards.channels)], result.study.cutoff
-    )
-    nearest, distances = space.nearest(both, _NEIGHBOURS)
-    way = int(distances[1, 0] < _MUCH_NEARER * distances[0, 0])
-    chances = outputs_of(result.study, result.fit.model, [both[way]], result.at)[0]
-    unfamiliar = distances[way, 0] > 1 or _is_scribble(drawing)
-    return Recognition(both[way], chances, nearest[way], bool(unfamiliar), bool(way))
+    backwards = Stream(forwards.values[::-1], channels=forwards.channels)
+    both = list(model.timing.apply([forwards, backwards]).streams)
+    novelties, nearest = model.novelty.with_neighbours(both)
+    way = int(novelties[1] < _MUCH_NEARER * novelties[0])
+    unfamiliar = bool(novelties[way] > 1) or _is_scribble(drawing)
+    chances = model.outputs([both[way]])[0]
+    return Recognition(both[way], chances, nearest[way, :_NEIGHBOURS], unfamiliar, bool(way))
 
 
 def as_digit(drawing: StreamLike) -> Stream:

@@ -1,80 +1,186 @@
-"""Which terms a linear model leans on, and how much each adds to one prediction.
+"""Which terms a model leans on, what each means, and whether held-out cases bear it out.
 
-S(a,b) and S(b,a) say little apart. Half their difference is the signed area, which tells which
-channel moved first, and half their sum is half the product of the two moves. So each such pair is
-traded for those two, which leaves every prediction as it was.
+A weight says what a term adds once all the others are known, which can be the reverse of what the
+term says alone. A reader checks a claim against the data, one term at a time. So a direction is
+stated only where the held-out cases show it too.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
 from ..base.arrays import Floats, Indices
-from ..base.progress import Progress, silent
-from ..features import Column, Layout
-from ..models import Head
-from ..signatures.words import term_name
-from .fitting import Estimator, Fit
-from .splits import FOLDS
+from ..base.progress import Progress, silent, stretch
+from ..features import feature_layout
+from ..limits import deepest
+from ..models import Recipe
+from .evidence import Evidence
+from .fitting import Fit, fit_study
+from .readable import feature_labels, readable, readable_weights
+from .scores import Score, score
 from .study import Study
+from .verdict import judge
 
+COLUMNS = ["term", "meaning", "points to", "effect", "low", "high", "stability"]
+
+_REFITS = 5
 _NEGLIGIBLE = 1e-5
+_MOST_STAND_IN_TERMS = 3_000
+# A stand-in will do if it makes this share of the model's gain over the first baseline.
+_FAITHFUL = 0.8
 
 
-class Reading(NamedTuple):
-    """One column, as it is read after the trade."""
+class Examples(NamedTuple):
+    """The held-out cases with the most of what a term means, and those with the least."""
 
-    name: str
-    meaning: str
-    """What a large value says about a stream."""
-
-
-@dataclass(frozen=True, eq=False)
-class Contributions:
-    """`start` and the parts add up to the prediction or, for classes, to its log odds."""
-
-    parts: "pd.Series[float]"
-    """By term name, the largest first."""
-    start: float
-    towards: str
+    most: Indices
+    least: Indices
+    channels: list[str]
+    """The data's own channels that the term is made from."""
 
 
-def important_terms(
-    study: Study, fit: Fit, most: int = 20, progress: Progress = silent
-) -> list[pd.DataFrame]:
-    """For each penalty, the terms with the largest `effect`: the spread of what each one adds.
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    table: pd.DataFrame
+    """A row for each term, the surest first. It is empty if there is nothing to explain."""
+    sentence: str
+    """Which recipe the table explains, or why it is empty."""
+    examples: list[Examples] = field(default_factory=list)
+    """For each row of the table."""
 
-    The model is fitted again with each fifth of its training streams left out. The jackknife then
-    gives a 95% interval from `low` to `high`, and `stability`: the share of those fifths whose own
-    streams push the same way. Terms are ranked by `low`, as two that nearly cancel can both be
-    large by chance.
+
+NOTHING_PREDICTED = Explanation(
+    pd.DataFrame(columns=COLUMNS),
+    "No term is named: the model does no better than a blind guess, so its weights are chance.",
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanations:
+    """A linear fit, and its explanation at each penalty."""
+
+    fit: Fit
+    is_stand_in: bool
+    by_penalty: dict[int, Explanation]
+
+    def at(self, at: int | None = None) -> Explanation:
+        """`at` is a place on the model's own path of penalties, which a stand-in does not share."""
+        return self.by_penalty[self.fit.model.head_.best if at is None or self.is_stand_in else at]
+
+
+def explain(
+    study: Study,
+    fit: Fit,
+    baselines: Mapping[str, Score],
+    most: int = 20,
+    progress: Progress = silent,
+) -> Explanations:
+    """Explain the fit if it is a weighted sum of terms, and otherwise one that stands in for it."""
+    linear = fit if fit.is_linear else _stand_in(study, fit, baselines, stretch(progress, 0, 0.5))
+    model, is_stand_in = linear.model, linear is not fit
+    places = [model.head_.best] if is_stand_in else list(range(len(model.head_.penalties)))
+    opening = "These terms explain"
+    if is_stand_in:
+        own = score(study, linear.outputs)
+        if not judge(own, baselines, study.target_name).predicts:
+            sentence = "No term is named: a linear stand-in for this model predicts nothing."
+            nothing = replace(NOTHING_PREDICTED, sentence=sentence)
+            return Explanations(linear, True, dict.fromkeys(places, nothing))
+        opening = f"These terms explain a linear stand-in for the model, with {own.brief}:"
+    labels, evidence = feature_labels(model.featuriser_), Evidence(study, model.featuriser_)
+    by_penalty = {}
+    for at, pushes in zip(
+        places, _pushes(study, linear, places, stretch(progress, 0.5, 0.5)), strict=True
+    ):
+        recipe = replace(model.recipe_, penalty=float(model.head_.penalties[at]))
+        table, examples = _ranked(pushes, labels, evidence, most)
+        sentence = f"{opening} {recipe}." if len(table) else f"No term is used by {recipe}."
+        by_penalty[at] = Explanation(table, sentence, examples)
+    return Explanations(linear, is_stand_in, by_penalty)
+
+
+def _stand_in(study: Study, fit: Fit, baselines: Mapping[str, Score], progress: Progress) -> Fit:
+    """The plainest linear fit that does nearly as well as the model, or else the best of them."""
+    guess = next(iter(baselines.values())).merit
+    enough = guess + _FAITHFUL * (score(study, fit.outputs).merit - guess)
+    recipes, tried = _stand_in_recipes(study, fit), []
+    for number, recipe in enumerate(recipes):
+        report = stretch(progress, number / len(recipes), 1 / len(recipes), "A linear stand-in")
+        linear = fit_study(study, recipe.parameters, report)
+        tried.append((score(study, linear.outputs).merit, -number, linear))
+        if tried[-1][0] >= enough:
+            break
+    return max(tried)[-1]
+
+
+def _stand_in_recipes(study: Study, fit: Fit) -> list[Recipe]:
+    """From the easiest to read to the nearest to the model. What the user fixed stays fixed."""
+    asked = {name: value for name, value in fit.parameters.items() if value != "auto"}
+    best, recipes = fit.model.recipe_, []
+    plain = asked.get("augment", Recipe().augment), asked.get("depth", 2), asked.get("windows", 1)
+    for augment, depth, windows in (
+        plain,
+        (best.augment, *plain[1:]),
+        (best.augment, max(best.depth, plain[1]), best.windows),
+    ):
+        width, windows = len(feature_layout(study.streams, augment, 1).channels), min(windows, 3)
+        depth = min(depth, deepest(width, _MOST_STAND_IN_TERMS // (2**windows - 1)))
+        # Where terms far outnumber cases, ridge spreads its weight too thinly to find the few.
+        is_wide = width**depth > 4 * len(study.split.training)
+        recipes.append(Recipe(augment, depth, windows, "lasso" if is_wide else "ridge"))
+    return list(dict.fromkeys(recipes))
+
+
+def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> Iterator[Floats]:
+    """At each place, how far one standard deviation of each column moves each output.
+
+    The shape is (fits, columns, outputs). The fit itself comes first, and then refits that each
+    leave out a fifth of its training cases.
     """
-    rows, terms, head = study.split.training, fit.model.featuriser_, fit.model.head_
-    features, layout = terms(study.streams.take(rows), progress=progress), terms.layout
-    spread, scaled = _values(features, layout).std(axis=0), head.basis(features)
-    units = np.unique(study.split.units[rows], return_inverse=True)[1] % FOLDS
-    solutions = [head.solution]
-    for fold in np.unique(units):
-        progress(fold / FOLDS, "Checking which terms are stable")
-        kept = (units != fold) | (not units.any())
-        solutions.append(head.model.solver(scaled[kept], head.targets[kept], head.penalties))
+    rows, featuriser, head = study.split.training, fit.model.featuriser_, fit.model.head_
+    features = featuriser(study.streams.take(rows))  # STOPGAP
+    spread, scaled = readable(features, featuriser.layout).std(axis=0), head.basis(features)
+    targets: Any = study.learned[rows]
+    targets = targets[:, None] == fit.model.classes_ if head.classes else targets[:, None]
+    fifths = np.unique(study.split.units[rows], return_inverse=True)[1] % _REFITS
+    refits = []
+    for fifth in np.unique(fifths):
+        progress(fifth / _REFITS, "Checking which terms are stable")
+        kept = (fifths != fifth) | (not fifths.any())
+        refits.append(head.model.solver(scaled[kept], 1.0 * targets[kept], head.penalties))
     # For two classes, this makes an effect one on the log odds of one against the other.
-    unit = np.sqrt(2 / (head.classes - 1)) if head.classes else 1
-    tables, columns = [], layout.columns
-    for at in range(len(head.penalties)):
-        weights = np.array([solution.weights(at) for solution in solutions])
-        pushes = _traded_weights(weights, head, layout, at) * spread[:, None] * unit
-        table = _jackknife(pushes[0], pushes[1:]).nlargest(most, ["low", "effect"])
-        readings = [_reading(layout, columns[n]) for n in table.index]
-        directions = [_direction(study, fit.model, push) for push in pushes[0, table.index]]
-        words = pd.DataFrame(readings, columns=["term", "meaning"]).assign(
-            **{"points to": directions}
+    unit = np.sqrt(2 / (head.classes - 1)) if head.classes > 1 else 1
+    for at in places:
+        weights = np.array([head.weights(at)[0], *(refit.weights(at) for refit in refits)])
+        if head.classes:  # The model has no output for a class that it never saw.
+            weights = weights @ np.eye(len(study.classes))[fit.model.classes_]
+        weights *= (
+            head.basis.scaler.factor[:, None]
+            * unit
+            * (head.calibration(at)[0] if head.classes else 1)
         )
-        tables.append(words.join(table.reset_index(drop=True)))
-    return tables
+        yield readable_weights(weights, featuriser.layout) * spread[:, None]
+
+
+def _ranked(
+    pushes: Floats, labels: list[str], evidence: Evidence, most: int
+) -> tuple[pd.DataFrame, list[Examples]]:
+    table = _jackknife(pushes[0], pushes[1:])
+    # Among many columns some look steady by chance, so an interval is clear of zero only if the
+    # held-out cases agree.
+    table["agrees"] = evidence.agrees(table.index.to_numpy(), pushes[0, table.index])
+    table["low"] *= table["agrees"]
+    table = table.sort_values(["low", "agrees", "effect"], ascending=False).head(most)
+    claims = [evidence.claim(column, pushes[0, column]) for column in table.index]
+    table["term"] = [labels[column] for column in table.index]
+    table["meaning"] = [claim.meaning for claim in claims]
+    table["points to"] = [claim.direction for claim in claims]
+    examples = [Examples(claim.most, claim.least, claim.channels) for claim in claims]
+    return table[COLUMNS].reset_index(drop=True), examples
 
 
 def _jackknife(pushes: Floats, refits: Floats) -> pd.DataFrame:
@@ -85,97 +191,8 @@ def _jackknife(pushes: Floats, refits: Floats) -> pd.DataFrame:
     again = (refits[:, used] * pushes[used]).sum(axis=-1) / effects
     # What each fifth would have said on its own.
     alone = len(again) * again.mean(axis=0) - (len(again) - 1) * again
-    margins = stdtrit(FOLDS - 1, 0.975) * alone.std(axis=0) / np.sqrt(FOLDS - 1)
+    margins = stdtrit(_REFITS - 1, 0.975) * alone.std(axis=0) / np.sqrt(_REFITS - 1)
     interval = {"low": np.maximum(effects - margins, 0), "high": effects + margins}
     return pd.DataFrame(
         {"effect": effects, **interval, "stability": (alone > 0).mean(axis=0)}, used
     )
-
-
-def contributions(
-    study: Study, fit: Fit, position: int, at: int | None = None, most: int = 8
-) -> Contributions:
-    """How the model that held one stream out came to its prediction for it."""
-    fold = next(n for n, (_, test) in enumerate(study.split.folds) if position in test)
-    model = fit.fold_models[fold]
-    head, layout = model.head_, model.featuriser_.layout
-    features = model.featuriser_([study.stream(position)])
-    weights, starts = head.weights(at)
-    values = _values(features - head.basis.scaler.centre, layout)
-    parts = values.T * _traded_weights(weights, head, layout, at)
-    contrast, towards = np.ones(1), study.target_name
-    if study.classes:
-        slope, offsets = head.calibration(at)
-        starts = slope * starts + offsets
-        second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
-        contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
-        towards = "log odds, {} to {}".format(*study.named(model.classes_[[first, second]]))
-    added = parts @ contrast
-    top = np.argsort(-np.abs(added), kind="stable")[:most]
-    columns = layout.columns
-    named = pd.Series(added[top], [_reading(layout, columns[n]).name for n in top])
-    if len(added) > most:
-        named[f"{len(added) - most:,} other terms"] = added.sum() - named.sum()
-    return Contributions(named, float(starts @ contrast), towards)
-
-
-def _values(features: Floats, layout: Layout) -> Floats:
-    """The terms (streams, columns) after the trade."""
-    values = _traded(features, layout)
-    values[:, _mirrors(layout)] /= 2
-    return values
-
-
-def _traded_weights(weights: Floats, head: Head, layout: Layout, at: int | None) -> Floats:
-    """Weights (..., columns, k) on `_values`, in the target's units or in log odds."""
-    factor = head.basis.scaler.factor * (head.calibration(at)[0] if head.classes else 1)
-    return _traded(weights.swapaxes(-1, -2) * factor, layout).swapaxes(-1, -2)
-
-
-def _mirrors(layout: Layout) -> Indices:
-    """The columns of S(a,b) and of S(b,a) for each a < b, in every window: (2, pairs)."""
-    width = len(layout.channels)
-    a, b = np.triu_indices(width if layout.depth > 1 else 0, 1)
-    starts = np.arange(layout.window_count)[:, None] * layout.terms + width
-    return np.stack([(starts + a * width + b).ravel(), (starts + b * width + a).ravel()])
-
-
-def _traded(columns: Floats, layout: Layout) -> Floats:
-    """Each mirrored pair replaced by its difference and its sum."""
-    forward, backward = _mirrors(layout)
-    traded = columns.copy()
-    traded[..., forward] -= columns[..., backward]
-    traded[..., backward] += columns[..., forward]
-    return traded
-
-
-def _reading(layout: Layout, column: Column) -> Reading:
-    names = [layout.channels[letter - 1] for letter in column.word]
-    first, last = names[0], names[-1]
-    if len(names) == 1:
-        return Reading(
-            column.name, "the stream is long" if first == "time" else f"{first} ends high"
-        )
-    if len(names) > 2:
-        return Reading(column.name, f"moves in {', then '.join(names)}")
-    if first == last:
-        return Reading(column.name, f"{first} ends far out, either way")
-    window = column.name.removeprefix(term_name(column.word, layout.channels))
-    if column.word[0] < column.word[1]:
-        return Reading(f"area of {first} and {last}{window}", _order(first, last))
-    together = "ends high in a long stream" if first == "time" else f"and {first} end the same way"
-    return Reading(f"{last} × {first}{window}", f"{last} {together}")
-
-
-def _order(first: str, second: str) -> str:
-    if second == "time":
-        return f"{first} is high before the end"
-    if first.endswith(" lead") and second == first.removesuffix("lead") + "lag":
-        return f"{first.removesuffix(' lead')} is rough"
-    return f"{first} moves before {second}"
-
-
-def _direction(study: Study, model: Estimator, push: Floats) -> str:
-    if study.classes:
-        return f"{study.target_name} = {study.classes[model.classes_[push.argmax()]]}"
-    return f"{'higher' if push[0] > 0 else 'lower'} {study.target_name}"

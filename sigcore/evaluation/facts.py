@@ -6,7 +6,7 @@ the streams as a reader would measure it, and a term is described by the fact th
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,10 +14,9 @@ import numpy as np
 from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Indices, evenly_spaced
+from ..features import Column
 from ..signatures import backend
 from ..streams.stream import Stream
-
-WHOLE = (1, 1)
 
 # Each stream is read at this many even steps in time, which every dyadic window divides.
 _STEPS = 128
@@ -35,6 +34,8 @@ class Fact:
     low: str
     values: Floats
     """For each stream; NaN where it has no such value."""
+    is_order: bool = False
+    """Whether it says which of two channels comes first."""
     is_plain: bool = True
     """False for geometry, which is offered only when nothing plainer fits."""
 
@@ -65,35 +66,33 @@ class Facts:
     def __init__(self, streams: Sequence[Stream]) -> None:
         self._streams, self.channels = streams, streams[0].channels
         self._courses: dict[str, _Course] = {}
-        self._durations = np.array([stream.times[-1] - stream.times[0] for stream in streams])
+        durations = np.array([stream.times[-1] - stream.times[0] for stream in streams])
+        self.duration = Fact("the stream is long", "the stream is brief", durations)
 
     def sources(self, path_channels: Sequence[str]) -> list[str]:
         """The streams' own channels that those of an augmented path came from."""
         owners = {source_of(name, self.channels) for name in path_channels}
         return [name for name in self.channels if name in owners]
 
-    def meaning(
-        self, term: Floats, path_channels: Sequence[str], window: tuple[int, int] = WHOLE
-    ) -> Meaning | None:
-        """The fact that a term's values follow most closely, if any does."""
-        facts = list(self.about(self.sources(path_channels), window))
+    def meaning(self, term: Floats, column: Column, path_channels: Sequence[str]) -> Meaning | None:
+        """The fact that a readable term's values follow most closely, if any does."""
+        word = column.word
+        facts = list(self._about(self.sources([path_channels[n - 1] for n in word]), column.window))
         ranks = centred_ranks(np.column_stack([term, *(fact.values for fact in facts)]))
         ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
-        close = [
-            (
-                fact.is_plain,
-                round(abs(agreement), 3),
-                -place,
-                Meaning(fact, int(np.sign(agreement))),
-            )
-            for place, (fact, agreement) in enumerate(
-                zip(facts, ranks[:, 0] @ ranks[:, 1:], strict=True)
-            )
-            if abs(agreement) >= _CLOSE
-        ]
-        return max(close)[-1] if close else None
+        agreements, is_area = ranks[:, 0] @ ranks[:, 1:], len(word) == 2 and word[0] < word[1]
 
-    def about(self, channels: Sequence[str], window: tuple[int, int] = WHOLE) -> Iterator[Fact]:
+        def fitness(place: int) -> tuple[bool, bool, float]:
+            # All that parts two distant classes agrees, but an area is about order all the same.
+            fact = facts[place]
+            return is_area and fact.is_order, fact.is_plain, round(abs(agreements[place]), 3)
+
+        if not len(close := np.flatnonzero(np.abs(agreements) >= _CLOSE)):
+            return None
+        best = max(close.tolist(), key=fitness)
+        return Meaning(facts[best], int(np.sign(agreements[best])))
+
+    def _about(self, channels: Sequence[str], window: tuple[int, int]) -> Iterator[Fact]:
         """The facts of each channel and each pair, in the whole stream or in one dyadic window."""
         number, parts = window
         steps = slice((number - 1) * _STEPS // parts, number * _STEPS // parts + 1)
@@ -104,14 +103,14 @@ class Facts:
         for a, b in combinations(channels, 2):
             facts += _of_two(a, b, courses[a].values, courses[b].values)
         for fact in facts:
-            yield Fact(fact.high + where, fact.low + where, fact.values, fact.is_plain)
-        yield Fact("the stream is long", "the stream is brief", self._durations)
+            yield replace(fact, high=fact.high + where, low=fact.low + where)
+        yield self.duration
 
     def about_each(self, channels: Sequence[str]) -> Iterator[Fact]:
-        """The facts of each of these channels alone. Names that are no channel stand for time."""
+        """The facts of each of these channels alone, and the duration."""
         for name in self.sources(channels):
             yield from _of_one(name, self._course(name))
-        yield from self.about([])
+        yield self.duration
 
     def _course(self, name: str) -> _Course:
         if name not in self._courses:
@@ -122,7 +121,7 @@ class Facts:
                 known = stream.measured[:, channel]
                 times, values = stream.times[known], stream.values[known, channel]
                 if len(times):
-                    moments = stream.times[0] + shares * self._durations[place]
+                    moments = stream.times[0] + shares * self.duration.values[place]
                     squares = np.append(0, np.diff(values) ** 2).cumsum()
                     course[0, place] = np.interp(moments, times, values)
                     course[1, place] = np.interp(moments, times, squares)
@@ -207,25 +206,25 @@ def _of_two(a: str, b: str, first: Floats, second: Floats) -> list[Fact]:
     turn = f"the path of {a} and {b} turns"
     facts = [
         Fact(
-            f"{a} and {b} end on the same side of usual",
-            f"{a} and {b} end on opposite sides of usual",
+            f"{a} and {b} end both high or both low",
+            f"one of {a} and {b} ends high and the other low",
             ends[0] * ends[1],
         ),
-        Fact(f"{turn} anticlockwise", f"{turn} clockwise", area, is_plain=False),
+        Fact(f"{turn} anticlockwise", f"{turn} clockwise", area, is_order=True, is_plain=False),
     ]
     way, own_way = _usual_way(together), _usual_way(changes[0])
     if not way:
         peaks = second.argmax(axis=1) - first.argmax(axis=1) + 0 * together
         return [
-            Fact(f"{a} peaks before {b}", f"{b} peaks before {a}", peaks),
+            Fact(f"{a} peaks before {b}", f"{b} peaks before {a}", peaks, is_order=True),
             Fact(f"{a} and {b} move the same way", f"{a} and {b} move opposite ways", together),
             *facts,
         ]
     if way < 0 and own_way:
         one, other = (f"{a} rises", f"{b} falls") if own_way > 0 else (f"{a} falls", f"{b} rises")
-        order = Fact(f"{one} before {other}", f"{other} before {one}", -area)
+        order = Fact(f"{one} before {other}", f"{other} before {one}", -area, is_order=True)
     else:
-        order = Fact(f"{a} moves before {b}", f"{b} moves before {a}", way * area)
+        order = Fact(f"{a} moves before {b}", f"{b} moves before {a}", way * area, is_order=True)
     return [
         order,
         Fact(f"{a} and {b} both move far", f"{a} or {b} moves little", way * together),

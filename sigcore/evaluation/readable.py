@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices
 from ..features import Layout
+from ..models import Featuriser
 from ..signatures.words import term_name
 
 
@@ -34,6 +35,12 @@ def term_labels(layout: Layout) -> list[str]:
         labels[forward] = f"area of {first} and {second}{window}"
         labels[backward] = f"{first} × {second}{window}"
     return labels
+
+
+def feature_labels(featuriser: Featuriser) -> list[str]:
+    """The same for all of a model's columns: its terms, and then its covariates."""
+    labels = term_labels(featuriser.layout)
+    return labels + getattr(featuriser, "names", labels)[len(labels) :]  # STOPGAP
 
 
 def _mirrors(layout: Layout) -> Indices:

@@ -13,8 +13,7 @@ import pandas as pd
 from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..features import Streams, feature_layout, feature_matrix
-from ..limits import deepest
+from ..features import Streams, feature_matrix
 from ..models import Recipe
 from ..output.tables import feature_table
 from ..reading.notes import quoted
@@ -22,8 +21,8 @@ from .baselines import length_warning
 from .coverage import Coverage, checked_bounds, error_bounds
 from .curves import shuffled_score
 from .decisions import Detection, calibration_table, decide, precision_recall_table
-from .explaining import important_terms
-from .fitting import Fit, Parameters, fit_study
+from .explaining import NOTHING_PREDICTED, Explanation, explain
+from .fitting import Fit
 from .forecasts import LAST_VALUE
 from .novelty import Novelty
 from .predictor import Predictor, answer_table, as_written
@@ -31,8 +30,6 @@ from .scores import BRIER, Score, score, scores_over_time, shown
 from .space import Space, signature_space
 from .study import Study
 from .verdict import Verdict, judge
-
-_MOST_STAND_IN_TERMS = 1_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -212,23 +209,35 @@ class Evaluation:
     def space(self) -> Space:
         return signature_space(self.study, self.recipe.augment)
 
-    def terms(self, most: int = 20) -> pd.DataFrame:
-        """The terms that matter, to this model if it is linear and otherwise to `stand_in`."""
-        linear = (
-            self
-            if self.fit.is_linear
-            else Evaluation(self.study, fit_study(self.study, self.stand_in), {})
-        )
-        return important_terms(self.study, linear.fit, most)[linear.place]
+    def explanation(self, most: int = 20) -> Explanation:
+        """The table of `terms`, with a `sentence` that names the recipe or says why it is empty."""
+        if not self.verdict.predicts:
+            return NOTHING_PREDICTED
+        return explain(self.study, self.fit, self.baselines, most).at(self.at)
 
-    @property
-    def stand_in(self) -> Parameters:
-        """Ridge on the augmentations that were asked for, kept small enough to read."""
-        asked = {name: value for name, value in self.fit.parameters.items() if value != "auto"}
-        augment = asked.get("augment", Recipe().augment)
-        width = len(feature_layout(self.study.streams, augment, 1).channels)
-        depth = min(asked.get("depth", 2), deepest(width, _MOST_STAND_IN_TERMS))
-        return Recipe(augment, depth, min(asked.get("windows", 1), 2)).parameters
+    def terms(self, most: int = 20) -> pd.DataFrame:
+        """The terms that the model leans on, or that a linear stand-in for it does.
+
+        Parameters
+        ----------
+        most : int
+            The most rows to give.
+
+        Returns
+        -------
+        DataFrame (terms, 7)
+            The surest first, and none if nothing is predicted: `term`; its `meaning`; what that
+            `points to`, which is empty unless held-out cases bear it out; its `effect`, from `low`
+            to `high`; and `stability`, the share of folds that push the same way.
+
+        Examples
+        --------
+        >>> from sigcore import evaluate, generators
+        >>> result = evaluate(generators.ward(80), augment="", depth=2, windows=1, model="ridge")
+        >>> result.terms(1)[["meaning", "points to"]].values.tolist()
+        [['hr moves before temp', 'order = hr first']]
+        """
+        return self.explanation(most).table.copy()
 
     def shuffled(self, progress: Progress = silent) -> Score:
         """The score of the same procedure on shuffled targets, which should be no good."""

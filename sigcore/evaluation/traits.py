@@ -18,8 +18,6 @@ from ..models import Featuriser, Recipe
 from ..streams.stream import RowKind, Stream, increments
 from .readable import readable, term_labels
 
-ROWS, DURATION = "number of rows", "duration"
-
 # Depths and levels of windows. The first with few enough terms to estimate a covariance is used.
 _SIZES = ((4, 2), (3, 2), (2, 2), (2, 1), (1, 3), (1, 2), (1, 1))
 # The windows of a series are compared whole, which lets their terms be rolled along it.
@@ -74,7 +72,14 @@ class Traits:
     def names(self) -> list[str]:
         layout = self.featuriser.layout
         roughness = [f"roughness of {name}" for name in layout.channels]
-        return [*term_labels(layout), *roughness, ROWS, DURATION]
+        return [*term_labels(layout), *roughness, "number of rows", "duration"]
+
+    def literal_meaning(self, trait: int) -> str:
+        """What a high value says, with no look at the data."""
+        layout = self.featuriser.layout
+        sizes = [f"{name} is rough" for name in layout.channels]
+        sizes += ["the stream has many rows", "the stream is long"]
+        return "this term is high" if trait < len(layout) else sizes[trait - len(layout)]
 
     @property
     def channels(self) -> list[tuple[str, ...]]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.arrays import Floats
-from .examples import shortened
 from .paths import line
 from .style import ACCENT, MUTED, Spec, axis, escape, spec
 
@@ -80,10 +79,17 @@ def claims_spec(
 
 
 def _lines(term: str, meaning: str, direction: str, *, is_chosen: bool) -> list[str]:
-    words = f"{meaning} → {direction}" if direction else meaning
-    lines = map(escape, textwrap.wrap(words, _LINE_WIDTH, max_lines=3, placeholder="…"))
-    name = f'<span style="color:{MUTED}">{escape(shortened(term, _LINE_WIDTH))}</span>'
+    pieces = [meaning, f"→ {direction}"] if direction else [meaning]
+    if len(" ".join(pieces)) <= _LINE_WIDTH:
+        pieces = [" ".join(pieces)]
+    wrapped = (textwrap.wrap(piece, _LINE_WIDTH, max_lines=2, placeholder="…") for piece in pieces)
+    lines = [escape(text) for some in wrapped for text in some]
+    name = f'<span style="color:{MUTED}">{escape(shortened(term))}</span>'
     return [name, *(f"<b>{text}</b>" if is_chosen else text for text in lines)]
+
+
+def shortened(text: str, width: int = _LINE_WIDTH) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def _shade(is_chosen: bool) -> str:

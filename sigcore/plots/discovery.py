@@ -33,7 +33,7 @@ def unusual_figure(unusual: Unusual, chosen: int = 0) -> Spec:
     """The novelty of each stream or event, in the order of the data. Row `chosen` is ringed."""
     table = unusual.table
     rows = np.union1d(
-        np.append(np.arange(min(len(table), _MOST_POINTS)), chosen),
+        np.append(np.flatnonzero(table["unfamiliar"])[:_MOST_POINTS], chosen),
         evenly_spaced(len(table), _MOST_POINTS),
     )
     shown, is_series = table.iloc[rows], "start" in table
@@ -133,13 +133,16 @@ def lead_example_figure(leads: Leads, row: int = 0) -> Spec:
                 "hoverinfo": "x+name",
             }
         )
-    return spec(traces, yaxis=axis("standard deviations", zeroline=False), showlegend=True)
+    across = {"nticks": 4, "tickangle": 0}
+    return spec(
+        traces, xaxis=across, yaxis=axis("standard deviations", zeroline=False), showlegend=True
+    )
 
 
 @FigureBuilder
 def differences_figure(comparison: GroupComparison) -> Spec:
-    """The terms in which two groups differ most. Those within chance are grey."""
-    table = comparison.terms(_MOST_BARS)
+    """The terms in which two groups differ most. Each meaning once; grey is chance."""
+    table = comparison.terms().drop_duplicates(["meaning", "more"]).head(_MOST_BARS)
     claims = table[["term", "meaning", "more"]].to_numpy().tolist()
     return claims_spec(claims, table["difference"].to_numpy(), "difference, in standard deviations")
 

@@ -1,5 +1,6 @@
 """A few streams side by side, as examples of a claim."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,14 @@ _MOST_LANES = 3
 _MOST_MARKED = 60
 _MOST_DRAWN = 400
 _GAP = 0.04
-_TITLE_WIDTH = 44
+# The letters that fit across a phone.
+_TITLE_WIDTH = 50
+_DAY_IN_MS = 86_400_000
+_SHORT_DATES = [
+    {"dtickrange": [None, 59_999], "value": "%H:%M:%S"},
+    {"dtickrange": [60_000, _DAY_IN_MS - 1], "value": "%H:%M"},
+    {"dtickrange": [_DAY_IN_MS, "M11"], "value": "%-d %b"},
+]
 
 
 @FigureBuilder
@@ -50,22 +58,26 @@ def examples_figure(
                 "anchor": f"y{number}",
                 "nticks": 3,
                 "tickangle": 0,
+                "tickformatstops": _SHORT_DATES if stream.index.dtype.kind == "M" else [],
                 "zeroline": False,
                 "showticklabels": lane == len(lanes) - 1,
             } | ({"matches": f"x{_number(column * len(lanes))}"} if lane else {})
-        lines = [escape(shortened(line, 2 * _TITLE_WIDTH // len(examples))) for line in title]
+        heading, *about = (_wrapped(line, len(examples)) for line in title)
         place = {"x": sum(across) / 2, "y": 1, "xref": "paper", "yref": "paper"}
         titles.append(
-            {"text": f"<b>{lines[0]}</b><br>" + "<br>".join(lines[1:]), "showarrow": False, **place}
+            {"text": "<br>".join([f"<b>{heading}</b>", *about]), "showarrow": False, **place}
             | {"xanchor": "center", "yanchor": "bottom", "font": {"size": 11}}
         )
-    top = 10 + 15 * max(len(title) for title, _ in examples)
+    top = 22 + 15 * max(str(title["text"]).count("<br>") for title in titles)
     margin = {"l": 8, "r": 8, "t": top, "b": 8}
     return spec(traces, annotations=titles, margin=margin, showlegend=False, **axes)
 
 
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+def _wrapped(text: str, columns: int) -> str:
+    pieces = text.replace(" to ", "\nto ").splitlines() or [""]
+    width = _TITLE_WIDTH // columns
+    lines = (textwrap.wrap(piece, width, max_lines=2, placeholder="…") for piece in pieces)
+    return "<br>".join(escape(line) for some in lines for line in some)
 
 
 def time_values(index: Any) -> Any:

@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Indices
+from ..evaluation.contributions import Contributions
 from ..evaluation.drawing import Recognition
-from ..evaluation.explaining import Contributions
+from ..evaluation.explaining import Examples
 from ..evaluation.scores import shown
 from ..evaluation.space import Space
 from ..evaluation.study import Study
+from .claims import claims_spec, shortened
+from .examples import examples_figure
 from .fit_scores import SHADES, stream_points, thinned, translucent
 from .paths import line
 from .style import (
@@ -29,42 +32,33 @@ from .style import (
 )
 
 _MOST_EXPECTED = 14
-_LABEL_WIDTH = 60
 _LOW_TO_HIGH = [[0, translucent(PALETTE[0])], [1, translucent(PALETTE[1])]]
 
 
 @FigureBuilder
-def terms_figure(study: Study, table: pd.DataFrame) -> Spec:
-    """The effect of each term, with its interval. Unstable terms are pale."""
-    effects = table["effect"].to_numpy()
-    labels = [
-        f"<b>{_label(name)}</b><br>{_label(meaning)} → {_label(direction)}"
-        for name, meaning, direction in table[["term", "meaning", "points to"]].to_numpy()
-    ]
-    rows = np.arange(len(table))
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": effects,
-        "y": rows,
-        "marker": {"color": ACCENT, "opacity": 0.25 + 0.65 * table["stability"].to_numpy()},
-        "hoverinfo": "x",
-    }
-    ranges = np.stack([table["low"], table["high"], np.full(len(rows), np.nan)], axis=1).ravel()
-    whiskers = line(np.column_stack([ranges, np.repeat(rows, 3)]), "", MUTED, width=2)
-    stability = [
-        {"text": f"{share:.0%} of folds", "y": row, "x": 1, "xref": "paper", "xanchor": "left"}
-        for row, share in enumerate(table["stability"])
-    ]
-    return spec(
-        [bars, whiskers | {"hoverinfo": "skip"}],
-        xaxis=axis(f"typical effect on {'the log odds' if study.classes else study.target_name}"),
-        yaxis=_listed(labels),
-        annotations=[note | {"showarrow": False} for note in stability],
-        margin={"l": 8, "r": 96, "t": 4, "b": 8},
-        bargap=0.45,
-        showlegend=False,
+def terms_figure(study: Study, table: pd.DataFrame, chosen: int | None = None) -> Spec:
+    """The effect of each term, with its interval. One with no direction of its own is grey."""
+    return claims_spec(
+        table[["term", "meaning", "points to"]].to_numpy().tolist(),
+        table["effect"].to_numpy(np.float64),
+        shortened(f"typical effect on {'the log odds' if study.classes else study.learned_name}"),
+        table[["low", "high"]].to_numpy(np.float64),
+        chosen,
     )
+
+
+@FigureBuilder
+def term_examples_figure(study: Study, examples: Examples) -> Spec:
+    """The held-out cases with the most and the least of a term, each with its actual target."""
+    cases = []
+    for heading, positions in (("Most", examples.most), ("Least", examples.least)):
+        for position in positions.tolist():
+            actual = study.learned[position]
+            outcome = study.classes[actual] if study.classes else shown(actual)
+            cases.append(
+                ([heading, f"id {study.ids[position]}", f"→ {outcome}"], study.stream(position))
+            )
+    return examples_figure.spec(cases, examples.channels)
 
 
 @FigureBuilder
@@ -108,7 +102,7 @@ def expected_figure(study: Study, space: Space) -> Spec:
         "xgap": 2,
         "ygap": 2,
     }
-    across = axis(study.target_name, type="category", showgrid=False)
+    across = axis(study.learned_name, type="category", showgrid=False)
     return spec([heatmap], xaxis=across, yaxis=_listed([_label(name) for name in terms]))
 
 
@@ -172,7 +166,7 @@ def gram_figure(study: Study, rows: Indices, gram: Floats) -> Spec:
 @FigureBuilder
 def drawing_figure(study: Study, seen: Recognition) -> Spec:
     """The probability of each class, above a drawing's points and its nearest training streams."""
-    chances, nearest = seen.chances, seen.nearest
+    chances, nearest = seen.chances, study.split.training[seen.nearest]
     bars = {
         "type": "bar",
         "x": [escape(name) for name in study.classes],
@@ -207,7 +201,7 @@ def drawing_figure(study: Study, seen: Recognition) -> Spec:
 
 
 def _label(text: str) -> str:
-    return escape(text if len(text) <= _LABEL_WIDTH else text[: _LABEL_WIDTH - 1] + "…")
+    return escape(shortened(text))
 
 
 def _listed(labels: Sequence[str]) -> dict[str, object]:

@@ -93,10 +93,15 @@ def _forecast(result: Evaluation) -> str:
 
 
 def _reasons(result: Evaluation) -> Iterator[Element]:
-    terms = result.terms(_TERMS)
-    if len(terms):
-        caption = "Lines are 95% intervals. Terms overlap, and none shows a cause."
-        yield picture(terms_figure.spec(result.study, terms), caption, 42 * len(terms) + 56)
+    explanation = result.explanation(_TERMS)
+    yield element("p", explanation.sentence)
+    if len(explanation.table):
+        figure = terms_figure.spec(result.study, explanation.table)
+        caption = (
+            "Lines are 95% intervals, and a direction is given only where held-out cases bear it "
+            "out. Terms overlap, and none shows a cause."
+        )
+        yield picture(figure, caption, figure["layout"]["height"])
 
 
 def _recipe(result: Evaluation) -> Iterator[Element]:

@@ -3,22 +3,29 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
-from handwriting import DIGITS, by_mouse
+from handwriting import DIGITS, by_mouse, scribble
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 
 import sigcore as sc
 from sigcore import gallery, generators
+from sigcore.evaluation.contributions import contributions
 from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
 from sigcore.evaluation.drawing import as_digit, recognise
-from sigcore.evaluation.explaining import contributions
 from sigcore.evaluation.gram import KERNELS, gram_sample
 from sigcore.models import MODELS
 from sigcore.plots import fit_reasons, fit_scores
 
 RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
 AREA, WARD = generators.signed_area(80, rows=8), generators.ward(120)
+
+
+def dataset(values, targets, channels=None):
+    streams = [sc.Stream(rows, channels=channels) for rows in values]
+    return sc.Dataset(streams, list(map(str, range(len(streams)))), targets)
 
 
 @pytest.fixture(scope="module")
@@ -45,11 +52,124 @@ def test_an_exact_area_has_all_the_effect(area):
     assert terms["effect"][1:].sum() < 1e-4
 
 
-def test_terms_of_noise_are_not_called_stable():
-    noise = replace(WARD, targets=np.random.default_rng(0).normal(size=120))
-    terms = sc.evaluate(noise, **RIDGE).terms()
-    assert terms["stability"].mean() < 0.8
-    assert (terms["low"] == 0).mean() > 0.8
+def test_noise_names_no_term():
+    for seed in range(10):
+        noise = replace(WARD, targets=np.random.default_rng(seed).normal(size=120))
+        explanation = sc.evaluate(noise, **RIDGE).explanation()
+        assert explanation.table.empty
+        assert explanation.sentence.startswith("No term is named")
+
+
+def test_terms_of_noise_are_not_clear_of_zero_beside_a_real_one():
+    def false_claims(seed):
+        random = np.random.default_rng(seed)
+        values = random.normal(size=(100, 10, 5)).cumsum(axis=1)
+        targets = values[:, -1, 0] - values[:, 0, 0] + random.normal(size=100)
+        terms = sc.evaluate(dataset(values, targets), **RIDGE | {"augment": ""}).terms()
+        assert (terms["meaning"][0], terms["points to"][0]) == ("x1 rises", "higher target")
+        unrelated = terms[~terms["term"].str.contains("x1")]
+        return (unrelated["low"] > 0).any() or (unrelated["points to"] != "").any()
+
+    assert sum(map(false_claims, range(20))) <= 1
+
+
+@pytest.mark.parametrize("augment", ["", "time,basepoint", "lead-lag", "invisibility-reset"])
+@pytest.mark.parametrize(
+    ("ways", "meaning"),
+    [
+        ((1, -1), "hr rises before bp falls"),
+        ((-1, 1), "hr falls before bp rises"),
+        ((-1, -1), "hr moves before bp"),
+    ],
+)
+def test_order_is_worded_by_the_way_that_each_channel_goes(augment, ways, meaning):
+    random = np.random.default_rng(0)
+    onsets = random.permuted(random.integers(3, 9, (80, 1)) + np.array([0, 6]), axis=1)
+    values = (np.arange(20)[:, None] >= onsets[:, None]) * ways + random.normal(
+        0, 0.05, (80, 20, 2)
+    )
+    labels = np.where(onsets[:, 0] < onsets[:, 1], "hr first", "bp first")
+    explanation = sc.evaluate(
+        dataset(values, labels, ["hr", "bp"]), **RIDGE | {"augment": augment}
+    ).explanation()
+    first = explanation.table.iloc[0]
+    assert (first["meaning"], first["points to"]) == (meaning, "target = hr first")
+    most, least, channels = explanation.examples[0]
+    assert ({*labels[most]}, {*labels[least]}) == ({"hr first"}, {"bp first"})
+    assert channels == ["hr", "bp"]
+
+
+def test_a_loop_is_said_to_turn():
+    random, ways = np.random.default_rng(0), np.resize([1, -1], 60)
+    angles = random.uniform(0, 7, (60, 1)) + np.outer(ways, np.linspace(0, 5, 20))
+    values = np.stack([np.cos(angles), np.sin(angles)], axis=-1) + random.normal(
+        0, 0.1, (60, 20, 2)
+    )
+    first = (
+        sc.evaluate(dataset(values, np.where(ways > 0, "left", "right")), **RIDGE).terms().iloc[0]
+    )
+    assert first["meaning"] == "the path of x1 and x2 turns anticlockwise"
+    assert first["points to"] == "target = left"
+
+
+@pytest.mark.parametrize(("augment", "meaning"), [("", "x rises"), ("basepoint", "x ends high")])
+def test_only_a_basepoint_tells_where_a_channel_ends(augment, meaning):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(60, 8, 1)).cumsum(axis=1) + random.normal(0, 9, (60, 1, 1))
+    targets = values[:, -1, 0] - values[:, 0, 0] * (not augment)
+    assert (
+        sc.evaluate(dataset(values, targets), **RIDGE | {"augment": augment}).terms()["meaning"][0]
+        == meaning
+    )
+
+
+def test_a_weight_that_holds_only_beside_another_term_gets_no_direction():
+    # The target rises with both moves, though with the first known it falls with the second.
+    random = np.random.default_rng(0)
+    moves = random.normal(size=(200, 1)) + random.normal(0, 0.3, (200, 2))
+    values = np.stack([0 * moves, moves], axis=1)
+    options = RIDGE | {"augment": "", "depth": 1}
+    terms = sc.evaluate(dataset(values, moves @ [2, -1]), **options).terms().set_index("term")
+    assert terms["points to"].to_dict() == {"x1": "higher target", "x2": ""}
+    assert terms["low"]["x2"] == 0 < terms["effect"]["x2"]
+
+
+def test_one_wild_cell_does_not_decide_the_top_term():
+    values = np.array([stream.values for stream in AREA.streams])
+    values[5, 3, 0] = 999
+    terms = sc.evaluate(dataset(values, AREA.targets), **RIDGE | {"augment": ""}).terms()
+    assert terms["term"][0] == "area of x1 and x2"
+
+
+def test_the_recipe_that_is_explained_is_named(ward):
+    assert ward.at_penalty(10).explanation().sentence == (
+        "These terms explain ridge on time,basepoint at depth 2, windows 1, penalty 10."
+    )
+    options = {"depth": 2, "windows": 1, "model": "gaussian-kernel"}
+    explanation = sc.evaluate(generators.realised_variance(80), **options).explanation()
+    assert "linear stand-in" in explanation.sentence
+    assert "ridge on lead-lag" in explanation.sentence
+    assert explanation.table["meaning"][0] == "price is rough"
+
+
+def test_moments_are_explained_by_what_was_known_at_each():
+    explanation = sc.evaluate(WARD, every=12, **RIDGE).explanation()
+    first = explanation.table.iloc[0]
+    assert first["term"] == "area of hr and temp"
+    assert first["points to"] == "order = hr first"
+
+
+def test_a_forecast_of_a_change_is_explained_as_one():
+    random = np.random.default_rng(0)
+    pushes = random.normal(size=600)
+    prices = np.append(0, pushes[:-1] + random.normal(0, 0.3, 599)).cumsum()
+    table = pd.DataFrame({"time": np.arange(600), "price": prices, "push": pushes})
+    data = sc.read_streams(table, channels=["price", "push"], target="price", window=5)
+    result = sc.evaluate(data, **RIDGE)
+    first = result.terms().iloc[0]
+    assert (first["meaning"], first["points to"]) == ("push ends high", "higher change in price")
+    found = contributions(result.study, result.fit, result.study.split.held_out[-1])
+    assert found.start + found.parts.sum() == pytest.approx(result.outputs[-1])
 
 
 @pytest.mark.parametrize("data", [AREA, WARD])
@@ -75,6 +195,13 @@ def test_curves(area, ward):
     assert sizes[96].value == ward.score.value > sizes[min(sizes)].value
 
 
+def test_curves_keep_a_chosen_penalty(ward):
+    chosen = ward.at_penalty(100)
+    assert chosen.score.value != ward.score.value
+    assert depth_curve(ward.study, ward.fit, chosen.at)[2].value == chosen.score.value
+    assert size_curve(ward.study, ward.fit, chosen.at)[96].value == chosen.score.value
+
+
 def test_expected_signatures_are_class_means(ward):
     expected = ward.space.expected
     areas = expected["hr, temp"] - expected["temp, hr"]
@@ -88,12 +215,30 @@ def test_only_unfamiliar_streams_are_flagged(ward):
     assert ward.predict(fahrenheit)["unfamiliar"].all()
 
 
+def test_a_stream_much_shorter_than_any_in_training_is_unfamiliar(ward):
+    short = [sc.Stream(s.readings[:6], s.times[:6]) for s in generators.ward(30, seed=5).streams]
+    assert ward.predict(short)["unfamiliar"].all()
+
+
+def test_one_wild_cell_makes_a_new_stream_unfamiliar(ward):
+    readings = WARD.streams[0].readings.copy()
+    readings[7, 0] = 9999
+    assert ward.predict([sc.Stream(readings, WARD.streams[0].times)])["unfamiliar"].all()
+
+
+def test_new_windows_of_a_steady_series_are_familiar():
+    values = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=(3000, 2)), axis=0)
+    table = pd.DataFrame(values, columns=["a", "b"]).assign(time=np.arange(3000))
+    old = sc.read_streams(table[:1000], channels=["a", "b"], target="a", window=30)
+    assert sc.evaluate(old, **RIDGE).predict(table[1000:])["unfamiliar"].mean() < 0.03
+
+
 def test_a_class_missing_from_training_has_no_chance():
-    labels = np.where(np.arange(120) < 3, "a rare one", WARD.targets)
+    labels = np.where(np.arange(120) < 6, "a rare one", WARD.targets)
     result = sc.evaluate(replace(WARD, targets=labels, is_test=np.arange(120) < 30), **RIDGE)
     table = result.held_out()
     assert table["P(a rare one)"].max() == 0
-    assert (table["actual"] == table["predicted"])[3:].mean() > 0.7
+    assert (table["actual"] == table["predicted"])[6:].mean() > 0.7
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -110,10 +255,11 @@ def test_figures_are_valid_and_keep_names_as_text():
     labels = np.where(WARD.targets == "hr first", hostile, "other")
     data = sc.Dataset(streams, [hostile] * 120, labels, hostile)
     result, quantity = (sc.evaluate(d, **RIDGE) for d in (data, replace(AREA, target_name=hostile)))
-    study, outputs = result.study, result.outputs
+    study = result.study
     figures = [
-        fit_scores.predicted_figure(quantity.study, quantity.outputs),
-        fit_scores.confusion_figure(study, outputs),
+        fit_scores.predicted_figure(quantity),
+        fit_scores.confusion_figure(result),
+        fit_reasons.term_examples_figure(study, result.explanation().examples[0]),
         fit_reasons.terms_figure(study, result.terms()),
         fit_reasons.contributions_figure(contributions(study, result.fit, 0)),
         fit_reasons.expected_figure(study, result.space),
@@ -139,12 +285,15 @@ def test_mouse_drawn_digits_are_read_or_flagged():
     outcomes = []
     for label, strokes in DIGITS:
         for seed in range(10):
-            seen = recognise(result, result.space, by_mouse(strokes, seed))
+            seen = recognise(result.predictor, by_mouse(strokes, seed))
             outcomes.append((str(seen.chances.argmax()) == label, seen.unfamiliar))
     right, flagged = np.transpose(outcomes)
     assert right.mean() >= 0.9
     assert (right | flagged).mean() >= 0.97
     assert flagged.mean() < 0.15
+    for kind in ("zigzag", "spiral", "loops", "tangle"):
+        drawings = (by_mouse(scribble(kind, seed), seed) for seed in range(30))
+        assert np.mean([recognise(result.predictor, one).unfamiliar for one in drawings]) >= 0.9
 
 
 @settings(max_examples=30)

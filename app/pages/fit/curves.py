@@ -2,35 +2,41 @@
 
 import streamlit as st
 
-from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
+from sigcore.evaluation.curves import curve_recipe, depth_curve, penalty_curve, size_curve
 from sigcore.plots.fit_scores import curve_figure
 
 from ...components.chart import chart
 from ...controls.tabs import subtabs
+from ...text import plain
 from .settings import AUTO, CURVE
 from .work import Fitted
 
-_TITLES = {"depth": "Depth", "penalty": "Penalty", "size": "Training streams"}
 _ADVICE = {
     "depth": "Deeper terms help until there are too many for the data.",
-    "penalty": "One fit gives this whole curve. A penalty picked from it flatters the score.",
-    "size": "If the curve has not levelled off, more streams would help.",
+    "penalty": "A penalty picked from this curve flatters the score.",
+    "size": "If the curve has not levelled off, more data would help.",
 }
 
 
 def render(fitted: Fitted) -> None:
-    subtabs(CURVE, _TITLES)
-    study, fit, recipe, against = fitted.study, fitted.result.fit, fitted.result.recipe, CURVE.value
+    study, result = fitted.study, fitted.result
+    titles = {"depth": "Depth", "penalty": "Penalty", "size": f"Training {study.noun}s"}
+    against, fit, at = subtabs(CURVE, titles), result.fit, result.at
+    ringed = f"The ring is {curve_recipe(fit, at)}."
     if against == "depth":
-        curve, current = fitted.work_out("fit depths", depth_curve, fit), float(recipe.depth)
+        curve = fitted.work_out("fit depths", depth_curve, fit, at)
+        current = float(result.recipe.depth)
     elif against == "size":
-        curve = fitted.work_out("fit sizes", size_curve, fit)
+        curve = fitted.work_out("fit sizes", size_curve, fit, at)
         current = max(curve)
     else:
         curve = fitted.remember("fit penalties", lambda: penalty_curve(study, fit))
-        current = float(recipe.penalty)
-    title = _TITLES[against].lower()
+        current, ringed = float(result.recipe.penalty), f"The ring is {result.recipe}."
+        if at is None:
+            ringed += " The headline can differ, as there each fold chose its own penalty."
+    if AUTO.value:
+        ringed += " The headline is the whole search's; this recipe was chosen with these in view."
+    title = titles[against].lower()
     figure = curve_figure.spec(title, curve, current, log=against != "depth")
-    chart(figure, "fit-curve-chart", height=390, label=f"Score against {title}")
-    alone = " This is the best recipe alone, chosen with these streams in view." * AUTO.value
-    st.caption(f"The band is the 95% interval. {_ADVICE[against]}{alone}")
+    chart(figure, "fit-curve-chart", height=380, label=f"Score against {title}")
+    st.caption(f"{plain(ringed)} The band is the 95% interval. {_ADVICE[against]}")

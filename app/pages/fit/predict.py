@@ -6,7 +6,6 @@ import streamlit as st
 
 from sigcore import Dataset, Stream
 from sigcore.evaluation.drawing import recognise
-from sigcore.evaluation.space import Space
 from sigcore.output.export import to_csv
 from sigcore.plots.fit_reasons import drawing_figure
 from sigcore.reading import Reading, read_like, read_streams
@@ -32,7 +31,7 @@ def render(fitted: Fitted) -> None:
         and fitted.study.classes
         and fitted.study.design in ("whole", "cutoff")
     ):
-        _draw_a_digit(fitted, fitted.space())
+        _draw_a_digit(fitted)
     _predict_file(fitted)
 
 
@@ -69,7 +68,7 @@ def _read(file: File, like: Dataset) -> Dataset:
     return read_streams(file, channels=like.channels, target="", split="")
 
 
-def _draw_a_digit(fitted: Fitted, space: Space) -> None:
+def _draw_a_digit(fitted: Fitted) -> None:
     pad, answer = st.columns(2)
     with pad:
         PAD.show(height=_HEIGHT, hint="Draw a digit. Clear before the next.")
@@ -77,7 +76,8 @@ def _draw_a_digit(fitted: Fitted, space: Space) -> None:
         answer.caption("The probabilities appear as you draw.")
         return
     with answer, refusals_shown():
-        seen = recognise(fitted.result, space, PAD.stream)
+        model = fitted.remember("fit reader", lambda: fitted.result.predictor, fitted.result.at)
+        seen = recognise(model, PAD.stream)
         figure = drawing_figure.spec(fitted.study, seen)
         chart(figure, "fit-chances", height=_HEIGHT, label="The probability of each digit")
         likeliest, chance = fitted.study.classes[seen.chances.argmax()], seen.chances.max()

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from sigcore.evaluation.explaining import contributions
+from sigcore.evaluation.contributions import contributions
+from sigcore.evaluation.explaining import NOTHING_PREDICTED
 from sigcore.evaluation.scores import shown
 from sigcore.evaluation.study import Study
 from sigcore.plots.fit_reasons import contributions_figure, map_figure
@@ -19,7 +20,6 @@ from ...navigation import open_in_explore
 from ...settings import controlled
 from ...text import code, plain
 from .settings import STREAM, TAB, steps
-from .terms import stand_in_note
 from .work import Fitted
 
 
@@ -31,7 +31,7 @@ def inspect(study: Study, position: int) -> None:
 
 
 def render(fitted: Fitted) -> None:
-    study, linear = fitted.study, fitted.explainable()
+    study = fitted.study
     position, show = _choose_case(fitted), partial(inspect, study)
     over_time = study.design == "moments"
     left, right = st.columns([3, 2] if over_time else 2)
@@ -47,11 +47,24 @@ def render(fitted: Fitted) -> None:
     with right:
         if not over_time:
             stream_view(study.stream(position), "fit-stream-view", height=200)
-        work = partial(contributions, study, linear.fit, position, linear.at, most=6)
-        parts = fitted.remember("fit contributions", work, position, linear.at)
-        figure, label = contributions_figure.spec(parts), "Each term's contribution"
-        chart(figure, "fit-contributions", height=410 if over_time else 195, label=label)
-    st.caption(f"{hint} {stand_in_note(fitted, linear)}")
+        note = _contributions(fitted, position, height=410 if over_time else 195)
+    st.caption(f"{hint} {plain(note)}")
+
+
+def _contributions(fitted: Fitted, position: int, height: int) -> str:
+    """Draw each term's part in one prediction, and give what must be said of that."""
+    fit, at, note = fitted.result.fit, fitted.result.at, ""
+    if not fitted.result.verdict.predicts:
+        return NOTHING_PREDICTED.sentence
+    if not fit.is_linear:
+        explanations = fitted.explanations()
+        fit, at, note = explanations.fit, None, explanations.at().sentence
+        if explanations.at().table.empty:
+            return note
+    work = partial(contributions, fitted.study, fit, position, at, most=6)
+    figure = contributions_figure.spec(fitted.remember("fit contributions", work, position, at))
+    chart(figure, "fit-contributions", height=height, label="Each term's contribution")
+    return note
 
 
 def _choose_case(fitted: Fitted) -> int:

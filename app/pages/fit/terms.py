@@ -1,49 +1,70 @@
-"""The Terms tab: which terms matter, and each class's expected signature."""
+"""The Terms tab: which terms matter, the cases that show them, and expected signatures."""
 
 import streamlit as st
 
-from sigcore.evaluation import Evaluation
-from sigcore.evaluation.explaining import important_terms
-from sigcore.evaluation.scores import shown
-from sigcore.plots.fit_reasons import expected_figure, terms_figure
+from sigcore.evaluation.explaining import NOTHING_PREDICTED, Explanation
+from sigcore.plots.fit_reasons import expected_figure, term_examples_figure, terms_figure
 
 from ...components.chart import chart
 from ...controls.tabs import subtabs
-from .settings import TERMS_VIEW
-from .work import Fitted
+from ...text import plain
+from .settings import DATA, SETTINGS, TERMS_VIEW
+from .streams import inspect
+from .work import TERMS_SHOWN, Fitted
 
-_SHOWN = 8
-_HEIGHT = 400
+TERM = SETTINGS.number("term", 1, 1, TERMS_SHOWN)
+DATA.owns(TERM)
+
+_HEIGHT = 380
 _VIEWS = {"effects": "Terms that matter", "expected": "Expected signatures"}
 
 
 def render(fitted: Fitted) -> None:
     view = subtabs(TERMS_VIEW, _VIEWS)
-    if view == "expected":
-        space = fitted.space()
-        figure = fitted.remember("fit expected", lambda: expected_figure.spec(fitted.study, space))
-        chart(figure, "fit-expected", height=_HEIGHT, label=_VIEWS["expected"])
-        st.caption(
-            "Each group's mean signature, on standardised paths, in the terms where the groups "
-            "differ most. Green is above the overall mean, and red below."
+    if not fitted.result.verdict.predicts:
+        st.info(NOTHING_PREDICTED.sentence)
+    elif view == "expected":
+        _expected(fitted)
+    elif (explanation := fitted.explanations().at(fitted.result.at)).table.empty:
+        st.info(plain(explanation.sentence))
+    else:
+        _terms(fitted, explanation)
+
+
+def _terms(fitted: Fitted, explanation: Explanation) -> None:
+    study, row = fitted.study, min(TERM.value, len(explanation.table)) - 1
+    examples = explanation.examples[row]
+    left, right = st.columns([5, 6])
+    with left:
+        figure = terms_figure.spec(study, explanation.table, row)
+        chart(
+            figure,
+            "fit-terms",
+            height=figure["layout"]["height"],
+            label=_VIEWS["effects"],
+            on_click=lambda clicked: TERM.set(clicked + 1),
+            toolbar=False,
         )
-        return
-    linear = fitted.explainable()
-    table = fitted.work_out("fit terms", important_terms, linear.fit, _SHOWN)[linear.place]
-    if table.empty:
-        st.info("This model uses no term. Lower the penalty, or add augmentations.")
-        return
-    chart(
-        terms_figure.spec(fitted.study, table), "fit-terms", height=_HEIGHT, label=_VIEWS["effects"]
-    )
+    with right:
+        chart(
+            term_examples_figure.spec(study, examples),
+            "fit-term-examples",
+            height=_HEIGHT,
+            label="The held-out streams with the most and the least of the chosen term",
+            on_click=lambda place: inspect(study, int([*examples.most, *examples.least][place])),
+            toolbar=False,
+        )
     st.caption(
-        f"{stand_in_note(fitted, linear)} Lines are 95% intervals, and the surest terms come "
-        "first. On the right is the share of folds whose streams push the same way."
+        f"{plain(explanation.sentence)} Click a term for the held-out {study.noun}s with the most "
+        "and the least of it. A direction is given only where those bear it out."
     )
 
 
-def stand_in_note(fitted: Fitted, linear: Evaluation) -> str:
-    if linear is fitted.result:
-        return ""
-    score = linear.score
-    return f"Ridge stands in to explain this model, with {score.metric} {shown(score.value)}."
+def _expected(fitted: Fitted) -> None:
+    space = fitted.space()
+    figure = fitted.remember("fit expected", lambda: expected_figure.spec(fitted.study, space))
+    chart(figure, "fit-expected", height=_HEIGHT, label=_VIEWS["expected"])
+    st.caption(
+        "Each group's mean signature, on standardised paths, in the terms where the groups "
+        "differ most. Green is above the overall mean, and red below."
+    )

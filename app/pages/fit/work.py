@@ -9,6 +9,7 @@ import streamlit as st
 
 from sigcore.evaluation import Evaluation
 from sigcore.evaluation.baselines import baseline_scores
+from sigcore.evaluation.explaining import Explanations, explain
 from sigcore.evaluation.fitting import Fit, fit_study
 from sigcore.evaluation.improving import search_with_interims
 from sigcore.evaluation.space import Space, signature_space
@@ -21,6 +22,8 @@ from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, recipe
 from .source import Source
 
 T = TypeVar("T")
+
+TERMS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,9 @@ class Fitted(Prepared):
     def space(self) -> Space:
         return self.work_out("fit space", signature_space, self.result.recipe.augment)
 
-    def explainable(self) -> Evaluation:
-        """The result if its model is linear, and otherwise that of a linear stand-in."""
-        if self.result.fit.is_linear:
-            return self.result
-        parameters = self.remember("fit stand-in recipe", lambda: self.result.stand_in)
-        return Evaluation(self.study, self.work_out("fit stand-in", fit_study, parameters), {})
+    def explanations(self) -> Explanations:
+        work = partial(explain, baselines=self.result.baselines, most=TERMS_SHOWN)
+        return self.work_out("fit terms", work, self.result.fit)
 
 
 def fit_source(source: Source, question: Question) -> Fitted:

@@ -1,0 +1,50 @@
+"""What each term adds to one prediction of a linear model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .fitting import Fit
+from .readable import feature_labels, readable, readable_weights
+from .study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Contributions:
+    """`start` and the parts add up to the prediction or, for classes, to its log odds."""
+
+    parts: "pd.Series[float]"
+    """By term name, the largest first."""
+    start: float
+    towards: str
+
+
+def contributions(
+    study: Study, fit: Fit, position: int, at: int | None = None, most: int = 8
+) -> Contributions:
+    """How the model that held one case out came to its prediction for it."""
+    fold = next(n for n, (_, test) in enumerate(study.split.folds) if position in test)
+    model = fit.fold_models[fold]
+    head, layout = model.head_, model.featuriser_.layout
+    features = model.featuriser_(study.streams.take(np.array([position])))  # STOPGAP
+    (weights, starts), scaler = head.weights(at), head.basis.scaler
+    slope, offsets = head.calibration(at) if study.classes else (1, 0)
+    weights = readable_weights(slope * scaler.factor[:, None] * weights, layout)
+    parts, starts = readable(features - scaler.centre, layout).T * weights, slope * starts + offsets
+    contrast, towards = np.ones(1), study.target_name
+    if study.classes:
+        second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
+        contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
+        towards = "log odds, {} to {}".format(*study.named(model.classes_[[first, second]]))
+    added, start = parts @ contrast, float(starts @ contrast)
+    if study.offsets is not None:
+        start += study.offsets[position]
+    top, labels = (
+        np.argsort(-np.abs(added), kind="stable")[:most],
+        feature_labels(model.featuriser_),
+    )
+    named = pd.Series(added[top], [labels[column] for column in top])
+    if len(added) > most:
+        named[f"{len(added) - most:,} other terms"] = added.sum() - named.sum()
+    return Contributions(named, start, towards)

@@ -1,0 +1,126 @@
+"""What the held-out cases say of each term on its own, whatever weight a model gave it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr
+
+from ..base.arrays import Flags, Floats, Indices, evenly_spaced
+from ..models import Featuriser
+from .facts import Fact, Facts, Meaning, centred_ranks, sample_for_facts
+from .readable import feature_labels, readable
+from .study import Study
+
+# The chance that any of a model's columns seems to go with a target that it has nothing to do with.
+_FALSE_ALARMS = 0.05
+_MOST_NUMBERS = 5_000_000
+_EXAMPLES = 2
+
+
+class Claim(NamedTuple):
+    meaning: str
+    direction: str
+    """What cases with that meaning tend to have. Empty unless the held-out cases show it."""
+    most: Indices
+    least: Indices
+    channels: list[str]
+
+
+class Evidence:
+    """A featuriser's readable columns on the held-out cases, beside their targets."""
+
+    def __init__(self, study: Study, featuriser: Featuriser) -> None:
+        self._study, self._featuriser = study, featuriser
+        held_out = np.sort(study.split.held_out)
+        self._rows = held_out[evenly_spaced(len(held_out), _MOST_NUMBERS // len(featuriser.layout))]
+        self._values = readable(featuriser(study.streams.take(self._rows)), featuriser.layout)
+        self._units = np.unique(study.split.units[self._rows], return_inverse=True)[1]
+        targets = study.learned[self._rows, None]
+        self._outcomes = 1.0 * (
+            targets == np.arange(len(study.classes)) if study.classes else targets
+        )
+        self._ranks = centred_ranks(self._values)
+        self._sample = sample_for_facts(study.streams.lengths[self._rows])
+        self._facts = Facts(study.streams.take(self._rows[self._sample]).streams())
+        self._columns = featuriser.layout.columns
+        self._meanings: dict[int, Meaning] = {}
+
+    def agrees(self, columns: Indices, pushes: Floats) -> Flags:
+        """Whether each column goes with the target the way that the model pushes (columns, k)."""
+        signs = np.ones(len(columns)) if self._study.classes else np.sign(pushes[:, 0])
+        return self._borne_out(columns, signs, pushes.argmax(axis=1))
+
+    def claim(self, column: int, push: Floats) -> Claim:
+        """What a column means and, if that is borne out, what it points to."""
+        fact, sign = self._meaning(column)
+        study, push = self._study, sign * push
+        outcome, rise = int(push.argmax()), 1 if study.classes else int(np.sign(push[0]))
+        direction = ""
+        if self._borne_out(np.array([column]), np.array([sign * rise]), np.array([outcome]))[0]:
+            if not self._follows(rise * fact.values, outcome):
+                fact = self._literally(column, sign)
+            direction = (
+                f"{study.target_name} = {study.classes[outcome]}"
+                if study.classes
+                else f"{'higher' if rise > 0 else 'lower'} {study.learned_name}"
+            )
+        # A case is a good example if it has much of both the term and the plain fact.
+        both = centred_ranks(
+            np.column_stack([sign * self._values[self._sample, column], fact.values])
+        )
+        order = self._rows[self._sample][np.argsort(both[:, 0] + both[:, 1] / 2, kind="stable")]
+        channels = self._facts.sources(self._letters(column))
+        return Claim(fact.high, direction, order[::-1][:_EXAMPLES], order[:_EXAMPLES], channels)
+
+    def _borne_out(self, columns: Indices, signs: Floats, outcomes: Indices) -> Flags:
+        level = _FALSE_ALARMS / (2 * self._outcomes.shape[1] * self._values.shape[1])
+        values, ranks = signs * self._values[:, columns], signs * self._ranks[:, columns]
+        return _rise_together(values, ranks, self._outcomes, outcomes, self._units, level)
+
+    def _follows(self, fact: Floats, outcome: int) -> bool:
+        """Whether the plain fact, which is what a reader would check, goes with the outcome too."""
+        known = ~np.isnan(fact)
+        cases, values = self._sample[known], fact[known, None]
+        outcomes, units = self._outcomes[cases], self._units[cases]
+        level = _FALSE_ALARMS / 2
+        ranks = centred_ranks(values)
+        return bool(_rise_together(values, ranks, outcomes, np.array([outcome]), units, level)[0])
+
+    def _meaning(self, column: int) -> Meaning:
+        if column not in self._meanings:
+            found = None
+            if column < len(self._columns):
+                values, layout = self._values[self._sample, column], self._featuriser.layout
+                found = self._facts.meaning(values, self._columns[column], layout.channels)
+            self._meanings[column] = found or Meaning(self._literally(column, 1), 1)
+        return self._meanings[column]
+
+    def _literally(self, column: int, sign: int) -> Fact:
+        values = sign * self._values[self._sample, column]
+        if column < len(self._columns):
+            return Fact(*("this term is high", "this term is low")[::sign], values)
+        name = feature_labels(self._featuriser)[column]
+        is_flag = name not in self._study.covariates  # such as "sex = F", or "age is missing"
+        return Fact(name if is_flag else f"{name} is high", "", values)
+
+    def _letters(self, column: int) -> list[str]:
+        word = self._columns[column].word if column < len(self._columns) else ()
+        return [self._featuriser.layout.channels[letter - 1] for letter in word]
+
+
+def _rise_together(
+    values: Floats, ranks: Floats, outcomes: Floats, which: Indices, units: Indices, level: float
+) -> Flags:
+    """Whether each column rises with its outcome: in rank by more than chance, and on average.
+
+    Cases of one unit are not independent, so their evidence is added up and counts once.
+    """
+    units = np.unique(units, return_inverse=True)[1]
+    if (count := int(units.max(initial=0)) + 1) < 3:
+        return np.zeros(len(which), np.bool_)
+    sums = np.zeros((count, len(which)))
+    np.add.at(sums, units, ranks * centred_ranks(outcomes)[:, which])
+    errors = np.maximum(sums.std(axis=0, ddof=1) / np.sqrt(count), 1e-12)
+    is_sure = stdtr(count - 1, -sums.mean(axis=0) / errors) < level
+    covariances = np.vecdot(values, (outcomes - outcomes.mean(axis=0))[:, which], axis=0)
+    return np.asarray(is_sure & (covariances > 0))
