@@ -26,12 +26,11 @@ def contributions(
     """How the model that held one case out came to its prediction for it."""
     fold = next(n for n, (_, test) in enumerate(study.split.folds) if position in test)
     model = fit.fold_models[fold]
-    head, layout = model.head_, model.featuriser_.layout
-    features = model.featuriser_(study.streams.take(np.array([position])))  # STOPGAP
-    (weights, starts), scaler = head.weights(at), head.basis.scaler
-    slope, offsets = head.calibration(at) if study.classes else (1, 0)
-    weights = readable_weights(slope * scaler.factor[:, None] * weights, layout)
-    parts, starts = readable(features - scaler.centre, layout).T * weights, slope * starts + offsets
+    head, layout = model.head_.at(at), model.featuriser_.layout
+    features, scaler = study.features(model.featuriser_, np.array([position])), head.basis.scaler
+    weights = readable_weights(head.slope * scaler.factor[:, None] * head.coefficients, layout)
+    parts = readable(features - scaler.centre, layout).T * weights
+    starts = head.slope * head.intercepts + head.offsets
     contrast, towards = np.ones(1), study.target_name
     if study.classes:
         second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]

@@ -8,7 +8,7 @@ from scipy.special import stdtr
 from ..base.arrays import Flags, Floats, Indices, evenly_spaced
 from ..models import Featuriser
 from .facts import Fact, Facts, Meaning, centred_ranks, sample_for_facts
-from .readable import feature_labels, readable
+from .readable import readable
 from .study import Study
 
 # The chance that any of a model's columns seems to go with a target that it has nothing to do with.
@@ -32,8 +32,8 @@ class Evidence:
     def __init__(self, study: Study, featuriser: Featuriser) -> None:
         self._study, self._featuriser = study, featuriser
         held_out = np.sort(study.split.held_out)
-        self._rows = held_out[evenly_spaced(len(held_out), _MOST_NUMBERS // len(featuriser.layout))]
-        self._values = readable(featuriser(study.streams.take(self._rows)), featuriser.layout)
+        self._rows = held_out[evenly_spaced(len(held_out), _MOST_NUMBERS // len(featuriser.names))]
+        self._values = readable(study.features(featuriser, self._rows), featuriser.layout)
         self._units = np.unique(study.split.units[self._rows], return_inverse=True)[1]
         targets = study.learned[self._rows, None]
         self._outcomes = 1.0 * (
@@ -98,9 +98,11 @@ class Evidence:
     def _literally(self, column: int, sign: int) -> Fact:
         values = sign * self._values[self._sample, column]
         if column < len(self._columns):
-            return Fact(*("this term is high", "this term is low")[::sign], values)
-        name = feature_labels(self._featuriser)[column]
-        is_flag = name not in self._study.covariates  # such as "sex = F", or "age is missing"
+            return Fact(f"this term is {'high' if sign > 0 else 'low'}", "", values)
+        name = self._featuriser.names[column]
+        is_flag = all(
+            name != one.name for one in self._featuriser.coding.covariates
+        )  # such as "sex = F", or "age is missing"
         return Fact(name if is_flag else f"{name} is high", "", values)
 
     def _letters(self, column: int) -> list[str]:
@@ -122,5 +124,5 @@ def _rise_together(
     np.add.at(sums, units, ranks * centred_ranks(outcomes)[:, which])
     errors = np.maximum(sums.std(axis=0, ddof=1) / np.sqrt(count), 1e-12)
     is_sure = stdtr(count - 1, -sums.mean(axis=0) / errors) < level
-    covariances = np.vecdot(values, (outcomes - outcomes.mean(axis=0))[:, which], axis=0)
+    covariances = (values * (outcomes - outcomes.mean(axis=0))[:, which]).sum(axis=0)
     return np.asarray(is_sure & (covariances > 0))

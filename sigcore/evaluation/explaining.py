@@ -142,7 +142,7 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     leave out a fifth of its training cases.
     """
     rows, featuriser, head = study.split.training, fit.model.featuriser_, fit.model.head_
-    features = featuriser(study.streams.take(rows))  # STOPGAP
+    features = study.features(featuriser, rows)
     spread, scaled = readable(features, featuriser.layout).std(axis=0), head.basis(features)
     targets: Any = study.learned[rows]
     targets = targets[:, None] == fit.model.classes_ if head.classes else targets[:, None]
@@ -155,14 +155,11 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     # For two classes, this makes an effect one on the log odds of one against the other.
     unit = np.sqrt(2 / (head.classes - 1)) if head.classes > 1 else 1
     for at in places:
-        weights = np.array([head.weights(at)[0], *(refit.weights(at) for refit in refits)])
+        fitted = head.at(at)
+        weights = np.array([fitted.coefficients, *(refit.weights(at) for refit in refits)])
         if head.classes:  # The model has no output for a class that it never saw.
             weights = weights @ np.eye(len(study.classes))[fit.model.classes_]
-        weights *= (
-            head.basis.scaler.factor[:, None]
-            * unit
-            * (head.calibration(at)[0] if head.classes else 1)
-        )
+        weights *= head.basis.scaler.factor[:, None] * fitted.slope * unit
         yield readable_weights(weights, featuriser.layout) * spread[:, None]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.progress import Progress, silent
-from ..models import MODELS, Featuriser, Recipe
+from ..models import MODELS, Recipe, kernel_matrix
 from .study import Study
 
 KERNELS = [name for name in MODELS if name.endswith("-kernel")]
@@ -20,7 +20,6 @@ def gram_sample(
     rows = rows[np.argsort(study.targets[rows], kind="stable")]
     rows = rows[evenly_spaced(len(rows), _MOST_SHOWN)]
     streams = study.streams.take(rows)
-    featuriser = Featuriser(streams, recipe)
-    gram = MODELS[recipe.model].basis().learn(featuriser(streams), featuriser.layout, progress)
+    gram = kernel_matrix(streams, recipe, progress)
     sizes = np.sqrt(gram.diagonal())
     return rows, gram / sizes / sizes[:, None]

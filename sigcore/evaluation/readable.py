@@ -39,8 +39,7 @@ def term_labels(layout: Layout) -> list[str]:
 
 def feature_labels(featuriser: Featuriser) -> list[str]:
     """The same for all of a model's columns: its terms, and then its covariates."""
-    labels = term_labels(featuriser.layout)
-    return labels + getattr(featuriser, "names", labels)[len(labels) :]  # STOPGAP
+    return term_labels(featuriser.layout) + featuriser.coding.names
 
 
 def _mirrors(layout: Layout) -> Indices:

@@ -37,7 +37,7 @@ def signature_space(study: Study, augment: Chain, progress: Progress = silent) -
     recipe = Recipe(augment, min(deepest(width, _MOST_TERMS), _MOST_DEPTH))
     featuriser = Featuriser(study.streams.take(rows), recipe)
     terms = featuriser(study.streams, progress=progress)
-    scaler = Scaler(terms[rows], featuriser.layout, rooted=True)
+    scaler = Scaler.learn(terms[rows], featuriser.layout, rooted=True)
     points = scaler(terms)
     with np.errstate(invalid="ignore"):  # Identical cases have no shares of a variance.
         pca = PCA(min(points.shape[1], 2), svd_solver="covariance_eigh").fit(points[rows])

@@ -51,7 +51,7 @@ class Traits:
             for depth, windows in sizes
             if term_count(width, depth) * (2**windows - 1) <= _MOST_TERMS
         )
-        featuriser = Featuriser(batches, Recipe(augment, *next(fitting, sizes[-1])))
+        featuriser = Featuriser(batches, Recipe(augment, *next(fitting, sizes[-1]))).unmended()
         values, terms = _measure(featuriser, batches, progress), len(featuriser.layout)
         tame = values.clip(*np.quantile(values, [0.02, 0.98], axis=0, method="nearest"))
         centre, spread = tame.mean(axis=0), tame.std(axis=0)

@@ -84,7 +84,7 @@ def test_terms_of_noise_are_not_clear_of_zero_beside_a_real_one():
 )
 def test_order_is_worded_by_the_way_that_each_channel_goes(augment, ways, meaning):
     random = np.random.default_rng(0)
-    onsets = random.permuted(random.integers(3, 9, (80, 1)) + np.array([0, 6]), axis=1)
+    onsets = random.permuted(random.integers(2, 14, (80, 1)) + np.array([0, 4]), axis=1)
     values = (np.arange(20)[:, None] >= onsets[:, None]) * ways + random.normal(
         0, 0.05, (80, 20, 2)
     )
@@ -150,6 +150,17 @@ def test_the_recipe_that_is_explained_is_named(ward):
     assert "linear stand-in" in explanation.sentence
     assert "ridge on lead-lag" in explanation.sentence
     assert explanation.table["meaning"][0] == "price is rough"
+
+
+def test_covariates_are_explained_beside_the_terms():
+    random = np.random.default_rng(0)
+    known = pd.DataFrame({"age": random.normal(60, 9, 80), "sex": random.choice(["F", "M"], 80)})
+    targets = AREA.targets - known["age"] / 20 + (known["sex"] == "F")
+    result = sc.evaluate(replace(AREA, targets=targets.to_numpy(), covariates=known), **RIDGE)
+    claims = set(result.terms(4)[["meaning", "points to"]].itertuples(index=False, name=None))
+    assert {("age is high", "lower area"), ("sex = F", "higher area")} <= claims
+    found = contributions(result.study, result.fit, result.study.split.held_out[-1])
+    assert found.start + found.parts.sum() == pytest.approx(result.outputs[-1])
 
 
 def test_moments_are_explained_by_what_was_known_at_each():
