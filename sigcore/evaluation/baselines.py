@@ -32,9 +32,6 @@ def baseline_scores(
 
     Each is fitted by whichever of the models in `rivals` its training cases favour.
     """
-    # STOPGAP begins
-    rivals = ("ridge", "gaussian-kernel")[: 1 + rivals] if isinstance(rivals, int) else rivals
-    # STOPGAP ends
     outputs, known = _guesses(study), np.empty((len(study.ids), 0))
     matrices = _features(study.streams, stretch(progress, 0, 0.2))
     if study.covariates is not None:

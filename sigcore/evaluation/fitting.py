@@ -8,8 +8,10 @@ import numpy as np
 
 from ..base.arrays import Floats, Indices
 from ..base.progress import Progress, silent
-from ..models import MODELS, SignatureClassifier, SignatureRegressor, fit_folds
+from ..models import SignatureClassifier, SignatureRegressor, fit_folds
+from ..models.estimators import FoldFit
 from ..models.folds import Folds
+from ..models.table import find_model
 from .study import Study
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
@@ -42,7 +44,7 @@ class Fit:
 
 def rival_models(parameters: Parameters) -> tuple[Any, ...]:
     """The models that the baselines get. Signatures must not win by a better model alone."""
-    if not isinstance(model := parameters.get("model", "auto"), str):
+    if (model := parameters.get("model", "auto")) != "auto" and find_model(model).solver is None:
         return (model,)
     return ("ridge",) if _is_linear(parameters) else ("ridge", "gaussian-kernel")
 
@@ -60,10 +62,10 @@ def fit_study(
     folds, training = study.split.folds, study.split.training
     final = [] if np.array_equal(folds[-1][0], training) else [(training, _NOBODY)]
 
-    def gathered(fits: list[Any]) -> Fit:
+    def gathered(fits: list[FoldFit]) -> Fit:
         scored, path = fits[: len(folds)], None
-        if _is_fixed(parameters) and scored[0].path is not None:
-            path = study.restored(np.concatenate([fit.path for fit in scored], axis=1))
+        if paths := [fit.path for fit in scored if fit.path is not None]:
+            path = study.restored(np.concatenate(paths, axis=1))
         outputs = study.restored(np.concatenate([fit.outputs for fit in scored]))
         models = [fit.model for fit in scored] if _is_linear(parameters) else []
         return Fit(dict(parameters), fits[-1].model, models, outputs, path)
@@ -81,7 +83,7 @@ def held_out_outputs(study: Study, parameters: Parameters, progress: Progress = 
 
 def _fit(
     study: Study, estimator: Estimator, folds: Folds, progress: Progress, preview: Any = None
-) -> list[Any]:
+) -> list[FoldFit]:
     return fit_folds(
         estimator,
         study.streams,
@@ -104,9 +106,7 @@ def _is_fixed(parameters: Parameters) -> bool:
 
 
 def _is_linear(parameters: Parameters) -> bool:
-    model = parameters.get("model")
-    is_named = isinstance(model, str) and model in MODELS
-    return _is_fixed(parameters) and is_named and MODELS[str(model)].is_linear
+    return _is_fixed(parameters) and find_model(parameters["model"]).is_linear
 
 
 # STOPGAP begins

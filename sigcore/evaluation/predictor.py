@@ -93,9 +93,11 @@ class Predictor:
         """The estimator's answers for streams as they stand: (streams,) or (streams, classes)."""
         model = self.estimator
         if self.at is not None:
-            outputs = model.head_.predict(model.featuriser_(streams), self.at)
+            outputs = model.head_.predict(
+                model.featuriser_(streams, covariates=covariates), self.at
+            )
         else:
-            outputs = (model.predict_proba if self.classes else model.predict)(streams)
+            outputs = (model.predict_proba if self.classes else model.predict)(streams, covariates)
         if not self.classes:
             return outputs
         # A class that the model never saw has no chance.

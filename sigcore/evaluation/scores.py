@@ -131,14 +131,6 @@ def _merits(metric: str, actual: NDArray[Any], outputs: Floats) -> Floats:
     return np.asarray(-(misses**2).sum(axis=1) / (2 if outputs.shape[1] == 2 else 1))
 
 
-def roc_curve(positive: Flags, outputs: Floats) -> Floats:
-    """Up to 200 points (false positive rate, true positive rate) for one class against the rest."""
-    levels = np.sort(outputs)[np.linspace(len(outputs) - 1, 0, 199).round().astype(np.intp)]
-    sides = [np.sort(outputs[positive == side]) for side in (0, 1)]
-    rates = [1 - side.searchsorted(np.append(np.inf, levels)) / max(len(side), 1) for side in sides]
-    return np.column_stack(rates)
-
-
 def _auc(actual: Indices, outputs: Floats) -> tuple[float, Floats]:
     """The mean AUC of each class against the rest, with DeLong's influence for each stream."""
     present, influences, areas = np.unique(actual), np.zeros(len(actual)), []

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..models.folds import FOLDS
+from ..models.units import fences
 from ..reading.notes import counted, quoted
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
@@ -17,11 +18,7 @@ from ..streams.horizons import rows_ahead, values_at
 from ..streams.stream import Stream
 from ..streams.windows import Windows
 
-# A value is wild if it stands this many times as far from the median as all the ordinary ones.
-_WILD = 5
-# More than this many are no slip: they may be the very events that matter.
-_MOST_WILD = 3
-_ORDINARY_FOR_EACH_WILD = 20
+_LEAST_TO_JUDGE = 20
 # A class too small for each fold to hold one is a slip if two others are this many times its size.
 _DWARFED = 10
 
@@ -52,12 +49,16 @@ def without_wild_cells(data: Dataset, rows_seen: Indices) -> tuple[Dataset, list
         return owner, row
 
     for channel, column in enumerate(cells.T):
-        for cell in wild(column):
+        for cell in wild(column, len(data)):
             owner, row = name(cell, data.channels[channel], column[cell])
             streams[owner] = _with_gap(streams[owner], row, channel)
     if data.windowing and isinstance(windows := data.streams, Windows):
         history, targets = data.windowing.history, data.targets
-        if history is not None and history.dtype.kind == "f" and len(slips := wild(history)):
+        if (
+            history is not None
+            and history.dtype.kind == "f"
+            and len(slips := wild(history, len(data)))
+        ):
             for cell in slips:
                 name(cell, data.target_name, history[cell])
             history = np.where(np.isin(np.arange(len(history)), slips), np.nan, history)
@@ -75,21 +76,17 @@ def without_wild_cells(data: Dataset, rows_seen: Indices) -> tuple[Dataset, list
     return data, [Omission(counted(len(found), "wild cell"), ", and ".join(found))] * bool(found)
 
 
-def wild(values: Floats) -> Indices:
-    """The positions of the very few values, if any, that dwarf all the rest. NaN is ignored."""
-    places = np.flatnonzero(~np.isnan(values))
-    distances = np.abs(values[places] - np.median(values[places])) if len(places) else values[:0]
-    most = min(_MOST_WILD, int(np.count_nonzero(distances)) // _ORDINARY_FOR_EACH_WILD)
-    if not most:
-        return places[:0]
-    top = np.argpartition(-distances, np.arange(most + 1))[: most + 1]
-    leaps = np.flatnonzero(distances[top[:-1]] > _WILD * distances[top[1:]])
-    return np.sort(places[top[: leaps.max(initial=-1) + 1]])
+def wild(values: Floats, cases: int) -> Indices:
+    """The positions of the very few values, if any, that lie far beyond all the rest."""
+    if np.count_nonzero(~np.isnan(values)) < _LEAST_TO_JUDGE:
+        return np.empty(0, np.intp)
+    low, high = fences(values[None], cases, least_values=2)
+    return np.flatnonzero((values < low) | (values > high))
 
 
 def wild_targets(targets: Floats, ids: Sequence[str], name: str) -> tuple[Flags, str, str]:
     """Which streams have one, why they are left out, and their particulars."""
-    slips = wild(targets)
+    slips = wild(targets, len(targets))
     which = ", and ".join(f"{targets[n]:g} in stream {quoted([ids[n]])}" for n in slips)
     return np.isin(np.arange(len(targets)), slips), f'with a wild "{name}"', which
 

@@ -143,7 +143,7 @@ class Study:
     def features(self, featuriser: Featuriser, rows: Indices) -> Floats:
         """A model's columns for some of the cases: their terms, and then their covariates."""
         covariates = None if self.covariates is None else self.covariates.iloc[rows]
-        return featuriser(self.streams.take(rows), covariates=covariates)  # type: ignore[call-arg]
+        return featuriser(self.streams.take(rows), covariates=covariates)
 
     # STOPGAP begins
     notes = ()

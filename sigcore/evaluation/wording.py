@@ -14,7 +14,7 @@ _MOST_NAMED = 4
 
 
 def question(target: str, channels: Sequence[str], covariates: Sequence[str], when: Timing) -> str:
-    source = quoted(channels) if len(channels) <= _MOST_NAMED else counted(len(channels), "channel")
+    source = _named(channels, "channel")
     asked = f'Predict "{target}"'
     if when.window is not None:
         source = f"the last {spelled_extent(when.window)} of {source}"
@@ -26,7 +26,7 @@ def question(target: str, channels: Sequence[str], covariates: Sequence[str], wh
         source += " so far"
     elif when.cutoff is not None:
         source = f"the first {_length(when, when.cutoff)} of {source}"
-    known = f", with {quoted(covariates, _MOST_NAMED)}" if covariates else ""
+    known = f", with {_named(covariates, 'covariate')}" if covariates else ""
     return f"{asked} from {source}{known}."
 
 
@@ -57,9 +57,17 @@ def held_out_clause(data: Dataset, cases: Cases, split: Split, overruled: bool) 
 
 def with_omissions(clause: str, omissions: Sequence[Omission]) -> str:
     parts = [f"{what} ({which})" if which else what for what, which in omissions]
-    if not parts:
-        return f"{clause}; nothing was left out."
-    return f"{clause}; left out {', '.join(parts[:-1])}{' and ' * bool(parts[1:])}{parts[-1]}."
+    return f"{clause}; left out {_listed(parts)}." if parts else f"{clause}; nothing was left out."
+
+
+def _named(names: Sequence[str], noun: str) -> str:
+    if len(names) > _MOST_NAMED:
+        return counted(len(names), noun)
+    return _listed([quoted([name]) for name in names])
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def _length(when: Timing, span: float) -> str:
