@@ -39,9 +39,17 @@ def test_the_changes_keep_their_places_when_n_changes():
     assert app.metric[1].value == "20,000,300,001"
 
 
+def test_one_row_apart_stays_in_order_as_n_goes_down_and_up():
+    app = app_test("first-change")
+    app.pills[0].set_value("one row apart").run()
+    for rows in (1_000, 4, 100_000):
+        app.select_slider[0].set_value(rows).run()
+        assert "hr is first" in app.success[0].value
+
+
 def test_the_fit_is_shown_as_a_formula():
     app = app_test("first-change", part="fit")
-    assert app.header[0].value == "S(1) − S(2) + S(1,2) − S(2,1)"
+    assert app.subheader[0].value == "S(1) − S(2) + S(1,2) − S(2,1)"
     app.slider[0].set_value(2).run()
     assert "never seen" in app.warning[0].value
 
@@ -78,7 +86,7 @@ def test_the_race_draws_three_models_twice():
 def test_any_settings_give_a_result(link):
     app = app_test("first-change", **{name: str(value) for name, value in link.items()})
     assert not app.exception
-    assert views(app) or app.header
+    assert views(app) or app.subheader
 
 
 def test_the_terms_follow_a_drag_and_the_keyboard(visit):

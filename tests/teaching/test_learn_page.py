@@ -1,77 +1,52 @@
-import re
-from pathlib import Path
-from unittest.mock import patch
-from urllib.parse import parse_qsl
-
 import pytest
-from driving import app_test, drag, settle, views
+from driving import app_test, drag, expect_term, link_of, pad, settle, term, views
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
+from reading_pages import draw, lesson, overflow, press, says
 
-from sigcore.exploring.examples import EXAMPLES
 from sigcore_app.pages.learn.lesson import NAMES, find, text_of
 
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
-
-
-def url(app):
-    return {name: "".join(value) for name, value in app.query_params.items()}
-
-
-def says(app, words):
-    return any(words in text.value for text in app.markdown)
-
-
-def links(app):
-    for link in app.get("page_link"):
-        page = link.proto.label.removeprefix("Open in ").removesuffix(" →")
-        yield page.lower().replace(" ", "-"), dict(parse_qsl(link.proto.query_string))
+# Links as version 0.1.0 wrote them, and something that each showed.
+RELEASED = {
+    "/learn?lesson=speed&slower=4&time=yes": "second: 8.0 s, 481 rows",
+    "/learn?lesson=lead-lag&variant=no-pause": "Shaded area: **22.5**",
+    "/learn?lesson=algebra&rule=shuffle&first=2&second=2,1": "S(2) × S(2,1)",
+    "/first-change?part=fit&streams=2&seed=0": "| temp, then hr | 2 |",
+    "/first-change?part=race&size=5": "From 5 streams",
+    "/first-change?part=break&noise=0.2&every=100": "| Signatures | 97.0% |",
+    "/first-change?rows=12&hr=9&temp=3": "Shaded area: **−0.5**",
+}
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_lesson_opens_reveals_and_links_to_its_example(name):
-    app, text = app_test("learn", lesson=name), text_of(name)
+def test_a_lesson_opens_and_reveals(name):
+    app, text = lesson(name), text_of(name)
     assert views(app) and app.subheader[0].value == text.headline
     assert not says(app, text.more.strip())
     app.radio[0].set_value(text.answer).run()
     press(app, "Reveal")
     assert says(app, "Right.") and says(app, text.more.strip())
-
-    targets = list(links(app))
-    assert {"explore", "fit"} & {page for page, _ in targets}
-    for page, link in targets:
-        opened = app_test(page, **link)
-        assert not (opened.exception or opened.toast)
-        # Fit gives its verdict in red when a simpler model wins.
-        assert all("summary statistics" in error.value for error in opened.error)
-        assert views(opened)
-        if page == "explore":
-            lanes = next(view["lanes"] for view in views(opened).values() if "lanes" in view)
-            assert lanes[0]["values"] == EXAMPLES[link["example"]].stream.values[:, 0].tolist()
-        elif page == "fit":
-            assert opened.selectbox(key="fit-data").value == link["data"]
+    assert link_of(app)["reveal"] == "yes"
 
 
 def test_next_previous_and_reset():
-    app = app_test("learn", lesson="speed", slower="4", time="yes", projector="yes")
+    app = lesson("speed", slower="4", time="yes", projector="yes")
     app.radio[0].set_value("It is 9 times as large").run()
     assert says(press(app, "Reveal"), "Not quite")
-    assert url(press(app, "Next")) == {"lesson": "lead-lag", "projector": "yes"}
-    assert url(press(app, "Previous"))["slower"] == "4"
-    assert url(press(app, "Reset")) == {"lesson": "speed", "projector": "yes"}
+    assert link_of(press(app, "Reset")) == {"lesson": "speed", "projector": "yes"}
     assert app.radio[0].value is None and app.slider[0].value == 1
+    press(app, "Reveal")
+    assert link_of(press(app, "Next")) == {"lesson": "lead-lag", "projector": "yes"}
+    assert link_of(press(app, "Previous")) == {"lesson": "speed", "projector": "yes"}
+    assert link_of(app.selectbox[0].set_value("paths").run())["lesson"] == "paths"
 
 
-def test_every_link_in_the_class_plan_opens_without_a_notice():
-    plan = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
-    found = re.findall(r"`/([a-z-]+)\??([^`]*)`", plan)
-    assert len(found) > 8
-    for page, query in found:
-        app = app_test(page, **dict(parse_qsl(query)))
-        assert not (app.exception or app.error or app.toast)
+@pytest.mark.parametrize(("address", "words"), RELEASED.items())
+def test_a_released_link_opens_the_same_view(address, words):
+    page, query = address[1:].split("?")
+    app = app_test(page, **dict(pair.split("=") for pair in query.split("&")))
+    assert says(app, words) and not app.toast
 
 
 # Lessons share some names, so each also meets values that are meant for another.
@@ -98,6 +73,8 @@ CHOICES = {
     "depth": [1, 6, 8, "all"],
     "scale": [1.5, 4.0],
     "streams": [4, 64],
+    "shape": ["eight"],
+    "reveal": ["yes"],
 }
 
 
@@ -117,35 +94,31 @@ def test_any_settings_give_a_result(link):
 @pytest.mark.parametrize("name", ["paths", "levels", "speed", "lead-lag", "algebra", "depth"])
 @pytest.mark.parametrize("strokes", [[], [[[2, 3, 5]]], [[[2, 3, 5], [4, 3, 5]]]])
 def test_a_pad_may_be_empty_or_hold_a_dot_or_an_instant_stroke(name, strokes):
-    pad = find(name).pads[0]
-    app = app_test("learn", lesson=name)
-    with patch("sigcore_app.state.visitor", lambda: app.session_state["visitor"]):
-        pad._receive({"strokes": strokes, "revision": 1})
-    assert views(app.run())[pad.key]["strokes"] == strokes
+    sketchpad = find(name).pads[0]
+    app = draw(lesson(name), sketchpad, strokes)
+    assert views(app)[sketchpad.key]["drawing"]["value"] == strokes
     assert not (app.exception or app.error)
 
 
-def test_a_drawing_moves_the_numbers_resets_and_travels_to_explore(visit):
+def test_a_drawing_moves_the_numbers_and_reset_restores_them(visit):
     page = visit("/learn?lesson=levels")
-    pad, y_then_x = page.get_by_test_id("sketchpad"), page.locator('[data-word="2,1"]')
-    opening = y_then_x.get_attribute("data-value")
-    for button, expected in (("Reset", opening), ("Open in Explore", "0")):
-        drag(page, pad, [(0.3, 0.2), (0.6, 0.2), (0.6, 0.7)])
-        expect(y_then_x).to_have_attribute("data-value", "0")
-        page.get_by_role("button", name=button).click()
-        settle(page)
-        expect(y_then_x).to_have_attribute("data-value", expected)
-    expect(page.get_by_text("Your drawing from")).to_be_visible()
+    opening = term(page, "2,1")
+    drag(page, pad(page), [(0.3, 0.2), (0.6, 0.2), (0.6, 0.7)])
+    expect_term(page, "2,1", 0)
+    page.get_by_role("button", name="Reset").click()
+    expect_term(page, "2,1", opening)
 
 
-def test_every_lesson_fits_on_a_projector(visit):
+def test_every_lesson_fits_on_a_projector_and_on_a_phone(visit):
     page = visit("/learn?projector=yes")
     for name in NAMES:
+        page.set_viewport_size({"width": 1280, "height": 720})
         expect(page.get_by_role("heading", name=text_of(name).headline)).to_be_visible()
         page.get_by_role("button", name="Reveal").click()
         settle(page)
-        for part in ("text", "demo"):
-            box = page.locator(f".st-key-teach-{part}").bounding_box()
-            assert box["y"] + box["height"] <= 768, name
+        assert overflow(page) == {"across": 0, "down": 0, "cut": False}, name
+        page.set_viewport_size({"width": 360, "height": 740})
+        settle(page)
+        assert overflow(page)["across"] == 0, name
         if name != NAMES[-1]:
             page.get_by_role("button", name="Next").click()

@@ -2,30 +2,17 @@
 
 import numpy as np
 import pytest
-from driving import app_test, views
+from driving import views
 from oracle import exact_signature
 from pytest import approx
+from reading_pages import draw, lesson, metrics, says, table
 
 import sigcore as sc
 from sigcore.exploring.examples import EXAMPLES
+from sigcore.generators import sample
 from sigcore.teaching import experiments
+from sigcore.teaching.polynomials import fit_polynomials
 from sigcore_app.pages.learn.lesson import find, text_of
-
-
-def lesson(name, **link):
-    app = app_test("learn", lesson=name, **link)
-    assert not app.exception and not app.toast
-    return app
-
-
-def metrics(app):
-    return [float(one.value.replace("−", "-").replace(",", "")) for one in app.metric]
-
-
-def table(app):
-    text = next(one.value for one in app.markdown if one.value.startswith("|"))
-    rows = [line.replace("−", "-").replace("*", "").split("|")[2:-1] for line in text.splitlines()]
-    return np.array(rows[2:], dtype=float)
 
 
 def same_signatures(app):
@@ -34,15 +21,16 @@ def same_signatures(app):
 
 
 def test_monomials():
-    clean = [experiments.fit_polynomials(n, noisy=False).miss_anywhere for n in (1, 3, 7, 11)]
+    clean = [fit_polynomials(n, noisy=False).miss_anywhere for n in (1, 3, 7, 11)]
     assert clean == sorted(clean, reverse=True) and clean[-1] < 1e-4
-    low, exact = experiments.fit_polynomials(3), experiments.fit_polynomials(11)
+    low, exact = fit_polynomials(3), fit_polynomials(11)
     assert exact.miss_at_points < 1e-6 and exact.miss_anywhere > 10 * low.miss_anywhere
     assert text_of("monomials").answer == "Much worse"
     for cure in ("svd", "ridge", "lasso"):
         _, miss, weight, powers = metrics(lesson("monomials", degree="11", solver=cure))
         assert miss < exact.miss_anywhere / 10 and weight < 100
         assert (powers < 12) == (cure == "lasso")
+    assert lesson("monomials").caption and not lesson("monomials", noise="no").caption
     assert sc.signature([0, 2], 3).values == approx([2, 2**2 / 2, 2**3 / 6])
 
 
@@ -65,6 +53,17 @@ def test_increments():
     assert not same_signatures(lesson("increments", skipped="yes", time="yes"))
 
 
+def test_adding_time_first_shows_the_fever_and_the_gap_in_the_pictures():
+    def charts(**link):
+        shown = views(lesson("increments", fourth="40", skipped="yes", **link)).values()
+        return [view["figure"] for view in shown if "figure" in view]
+
+    assert [one["layout"]["xaxis"]["title"]["text"] for one in charts()] == ["temp"]
+    for figure in charts(time="yes"):
+        original, yours = (trace["y"] for trace in figure["data"] if trace["mode"] == "lines")
+        assert figure["layout"]["xaxis"]["title"]["text"] == "time" and original != yours
+
+
 def test_paths():
     linear, steps = lesson("paths"), lesson("paths", join="rectilinear")
     assert metrics(linear) == [7, 5, 1.5]
@@ -80,7 +79,7 @@ def test_levels():
     assert shown[1:3] == approx([x[-1], y[-1]])
     assert shown[-1] == approx((x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2)
     eight = find("levels").figures()
-    assert -eight["first"] == approx(eight["second"]) == approx(8 / 3, rel=0.01)
+    assert -eight["first"] == approx(eight["second"]) == approx(32 / 3, rel=0.01)
     *lower, third = sc.signature(EXAMPLES["eight"].stream, 3).levels
     assert np.concatenate(lower) == approx(0, abs=1e-9) and np.abs(third).max() > 1
     assert text_of("levels").answer == "Zero"
@@ -88,12 +87,20 @@ def test_levels():
 
 def test_speed():
     app = lesson("speed", slower="3")
-    assert "slow: 6.0 s, 361 rows" in app.markdown[-1].value
+    assert "second: 6.0 s, 361 rows" in app.markdown[-1].value
     assert table(app)[0].tolist() == table(app)[1].tolist() and same_signatures(app)
     assert text_of("speed").answer == "It stays the same"
     timed = lesson("speed", slower="3", time="yes")
     assert table(timed)[1, -1] == approx(3 * table(timed)[0, -1], rel=1e-3)
     assert not same_signatures(timed)
+
+
+def test_the_slider_slows_a_drawing_on_the_second_pad_too():
+    app = draw(lesson("speed", time="yes"), find("speed").pads[1], [[[0, 0, 0], [3, 4, 1.5]]])
+    before = table(app)[1]
+    app.slider[0].set_value(4).run()
+    assert says(app, "second: 6.0 s")
+    assert table(app)[1] == approx(before * [1, 1, 1, 1, 4])
 
 
 @pytest.mark.parametrize(
@@ -105,11 +112,21 @@ def test_lead_lag_variants(variant, area):
     assert f"area: **{area}**. Half the sum of squared steps: **43**" in readout
 
 
+@pytest.mark.parametrize("variant", ["basic", "delay-2", "two-pasts", "no-pause", "from-zero"])
+@pytest.mark.parametrize("series", [[3], [2, 2, 2], [0, 4, 1], [5, 3, -1, 2], [1, 2, 2]])
+def test_lead_lag_calls_the_two_numbers_equal_only_when_they_are(variant, series):
+    stroke = [[time, value, 0] for time, value in enumerate(series)]
+    said = draw(lesson("lead-lag", variant=variant), find("lead-lag").pads[0], [stroke]).markdown
+    area, half = said[-1].value.split("**")[1::2]
+    assert ("They are equal" in said[-1].value) == (area == half)
+
+
 def test_lead_lag():
     series = np.array([1, 6, 3, 9, 5])
     rise, steps = series - series[0], np.diff(series)
     expected = {"area": 43, "honest": rise[:-1] @ steps, "cheat": rise[1:] @ steps}
-    assert find("lead-lag").figures() == expected
+    assert find("lead-lag").figures() == expected | {"gain": 2 * 43}
+    assert says(lesson("lead-lag", reveal="yes"), "gains 86, which is twice the area")
     assert sc.signature(sc.lead_lag(series[::-1])).area() == 43
     assert sc.signature(sc.lead_lag(series, delays=(1, 2))).area(1, 3) == 43
     assert text_of("lead-lag").answer == "It stays the same"
@@ -137,7 +154,7 @@ def test_algebra():
 
 
 def test_regression():
-    study = experiments.depth_study()
+    study = experiments.maximum_by_depth()
     usual = [study[depth, 1].error for depth in experiments.DEPTHS]
     assert usual == sorted(usual, reverse=True) and usual[-1] < usual[0] / 3
     assert study[6, 4].error > 10 * study[2, 4].error
@@ -150,18 +167,21 @@ def test_kernels():
     shallow, deep = lesson("kernels"), lesson("kernels", depth="8")
     assert metrics(shallow) == [256, 7, 0] and metrics(deep)[:2] == [256, 511]
     assert text_of("kernels").answer == "As many as before"
-    study = experiments.kernel_study()
-    fit, walks = study.fit(8, None), experiments.signed_area(len(study.areas), rows=10).streams
-    train = [walks[n] for n in np.argsort(study.areas[:8])]
-    kernels = [sc.signature_kernel(walk, walks[-1], depth=14) for walk in train]
-    assert fit.intercept + fit.weights @ kernels == approx(fit.predictions.predicted[-1], abs=1e-6)
+    fit = experiments.area_by_kernel(16, 2)
+    areas = np.sort(sample("area", 16, 10, 100).targets[:16])
+    assert fit.intercept + fit.gram @ fit.weights == approx(areas, abs=1e-3)
+    errors = [experiments.area_by_kernel(*choice).predictions.error for choice in ((8, 2), (8, 8))]
+    assert (
+        errors[0] < 0.01 < errors[1] and experiments.area_by_kernel(64, 8).predictions.error < 0.01
+    )
 
 
 def test_depth():
     three, app = EXAMPLES["three"].stream, lesson("depth", depth="4")
     assert metrics(app) == [30, 8] and text_of("depth").answer == "Only 8"
     # Found from 8 log terms, the path has all 30 of the drawing's terms, but not its level 5.
-    recovered = views(app)["recovered"]["curves"][1]["points"]
+    line = views(app)["recovered"]["figure"]["data"][0]
+    recovered = np.column_stack([line["x"], line["y"]])
     found, wanted = sc.signature(recovered, 5), sc.signature(three, 5)
     assert found.values[:30] == approx(wanted.values[:30], abs=1e-3)
     assert np.abs(found.level(5) - wanted.level(5)).max() > 1
