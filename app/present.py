@@ -32,7 +32,7 @@ def render() -> None:
                 _turn("Next step", "chevron_right", number + 1)
                 st.button("Leave", type="tertiary", on_click=STEP.reset)
         props = {"step": number, "points": [step.point for step in STEPS]}
-        mount("clicker", "clicker", props, height=14, on_report=_open)
+        mount("clicker", "clicker", props, height=14, on_report=_move)
 
 
 def _turn(label: str, icon: str, number: int) -> None:
@@ -40,6 +40,12 @@ def _turn(label: str, icon: str, number: int) -> None:
     key = f"present-turn-{icon}"
     if st.button(label, key, icon=f":material/{icon}:", disabled=not exists) and exists:
         _open(number)
+
+
+def _move(request: dict[str, int]) -> None:
+    # After a change of page, Streamlit delivers the report that caused it once more.
+    if request["from"] == STEP.value:
+        _open(request["to"])
 
 
 def _open(number: int) -> NoReturn:

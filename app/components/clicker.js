@@ -10,7 +10,7 @@ let lastSeen = -Infinity;
 function ask(step) {
   if (step < 1 || step > count || step === (wanted ?? shown)) return;
   wanted = step;
-  send?.(step);
+  send?.({ from: shown, to: step });
 }
 
 // It is heard first, because a slider with the focus would take these keys for itself.
@@ -34,7 +34,7 @@ export default function (root, report) {
     update({ step, points }) {
       [shown, count] = [step, points.length];
       if (wanted === step) wanted = undefined;
-      if (wanted) report(wanted);
+      if (wanted) report({ from: step, to: wanted });
       const marks = points.map((point, n) => {
         const mark = Object.assign(document.createElement("button"), {
           title: `${n + 1}. ${point}`,

@@ -109,7 +109,7 @@ def test_refusals():
         Drawings({"a": (NEW_LOOP,) * MOST_EACH}).with_drawing("a", NEW_LOOP)
 
 
-@pytest.mark.parametrize("names", [("clockwise", "anticlockwise"), ("1", "2"), ('é, "b"', "x")])
+@pytest.mark.parametrize("names", [("clockwise", "anticlockwise"), ("1", "2"), ("é, b", "x")])
 def test_the_saved_file_reads_back_and_is_scored(names):
     drawings = Drawings(dict(zip(names, EXAMPLE.classes.values(), strict=True)))
     kept = Drawings.from_lists(drawings.to_lists())

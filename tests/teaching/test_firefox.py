@@ -17,7 +17,7 @@ from sigcore_app.navigation import PAGES
 PAINTED = """
   const inked = (canvas) => canvas.width &&
     canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-  const all = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.offsetWidth);
+  const all = (query) => [...document.querySelectorAll(query)].filter((one) => one.offsetWidth);
   return Boolean(document.querySelector('[data-test-script-state="notRunning"]')) &&
     all(".sc-view:not(.sc-clicker)").length > 0 &&
     all('[data-testid="stBidiComponentRegular"]').every((view) => view.querySelector(".sc-view")) &&
@@ -49,7 +49,6 @@ def firefox():
     if not geckodriver:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no geckodriver and Firefox on PATH")
     options = webdriver.FirefoxOptions()
-    options.binary_location = os.environ.get("FIREFOX", "")
     options.enable_bidi = True
     options.add_argument("-headless")
     # The app is at a bare address, so this keeps Firefox from every host but that one.
@@ -72,8 +71,8 @@ def test_a_drawing_moves_the_terms(firefox):
         firefox.find("[data-testid=sketchpad]")[0]
     )
     pen.move_by_offset(80, 0).move_by_offset(0, -80).release().perform()
-    firefox.wait("""return document.querySelector('[data-word="2,1"]').dataset.value === "0" """)
-    assert float(firefox.find('[data-word="1,2"]')[0].get_attribute("data-value")) > 1
+    value = """document.querySelector('[data-word="{}"]').dataset.value""".format
+    firefox.wait(f"return {value('2,1')} === '0' && {value('1,2')} > 1")
 
 
 def test_the_clicker_crosses_from_one_page_to_the_next(firefox):

@@ -119,6 +119,6 @@ def test_every_lesson_fits_on_a_projector_and_on_a_phone(visit):
         assert overflow(page) == {"across": 0, "down": 0, "cut": False}, name
         page.set_viewport_size({"width": 360, "height": 740})
         settle(page)
-        assert overflow(page)["across"] == 0, name
+        assert overflow(page) | {"down": 0} == {"across": 0, "down": 0, "cut": False}, name
         if name != NAMES[-1]:
             page.get_by_role("button", name="Next").click()

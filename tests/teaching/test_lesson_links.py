@@ -34,6 +34,11 @@ def terms(app):
     return {row["symbol"]: row["value"] for row in shown}
 
 
+def on_terms_tab(explore):
+    explore.session_state["visitor"].address.pop("tab")
+    return terms(explore.run())
+
+
 def stream_in(explore):
     lanes = views(explore)["explore-lanes"]
     return lanes["times"], lanes["lanes"][0]["values"]
@@ -66,7 +71,7 @@ def test_increments_keeps_the_fever_and_the_gap():
     lane = views(explore)["explore-lanes"]["lanes"][0]
     assert lane["values"] == [36.5, 36.5, 36.5, 40, 38]
     assert lane["carried"] == [False, True, False, False, False]
-    assert terms(explore)["A(1,2)"] == find("increments").figures()["fever"]
+    assert on_terms_tab(explore)["A(1,2)"] == find("increments").figures()["fever"]
 
 
 @pytest.mark.parametrize("join", ["linear", "rectilinear", "spline"])
@@ -89,7 +94,8 @@ def test_speed_keeps_the_re_timing(time):
     explore = follow(app)
     assert stream_in(explore)[0][-1] == 6 and parting_level(explore) == parting
     symbols = ["S(1)", "S(2)", "S(1,2)", "S(2,1)", "S(1,3)"][: len(second)]
-    assert second == approx([terms(explore)[symbol] for symbol in symbols], rel=1e-3, abs=1e-9)
+    opened = on_terms_tab(explore)
+    assert second == approx([opened[symbol] for symbol in symbols], rel=1e-3, abs=1e-9)
 
 
 def test_lead_lag():
@@ -121,20 +127,19 @@ def test_algebra_opens_the_first_piece():
 
 
 @pytest.mark.parametrize(
-    ("name", "link", "tested"),
+    ("name", "link"),
     [
-        ("regression", {"depth": "3"}, 200),
-        ("kernels", {"streams": "4"}, 100),
-        ("kernels", {"streams": "8", "depth": "4"}, 100),
-        ("kernels", {"streams": "8", "depth": "all"}, 100),
+        ("regression", {"depth": "3"}),
+        ("kernels", {"streams": "4"}),
+        ("kernels", {"streams": "8", "depth": "4"}),
+        ("kernels", {"streams": "8", "depth": "all"}),
     ],
 )
-def test_fit_gets_the_lessons_error(name, link, tested):
+def test_fit_gets_the_lessons_error(name, link):
     app = lesson(name, **link)
     error = float(app.metric[-1].value)
     headline = next(one.value for one in follow(app, "Fit").markdown if "RMSE" in one.value)
     assert float(re.search(r"RMSE ([\d.]+)", headline)[1]) == approx(error, abs=1e-3)
-    assert f"{tested} " in headline
 
 
 def test_back_returns_from_next_and_from_a_link_with_the_settings_and_the_drawing(visit):

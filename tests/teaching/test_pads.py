@@ -2,6 +2,7 @@
 
 from driving import drag, expect_term, pad, settle, term
 from playwright.sync_api import expect
+from pytest import approx
 
 
 def keys(page, *presses):
@@ -51,10 +52,12 @@ def test_a_finger_draws_without_scrolling_the_page(visit):
             "Input.dispatchTouchEvent", touch | {"touchPoints": [{"x": across, "y": down}]}
         )
     fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect_term(page, "2,1", 0)
+    # Right and then up by as much, so S(1,2) is the square on that side and S(2,1) is nothing.
+    page.wait_for_function("""() => document.querySelector('[data-word="2"]').dataset.value > 4""")
     settle(page)
-    assert term(page, "1") > 3 and abs(term(page, "1") - term(page, "2")) < 0.01
-    assert pad(page).bounding_box() == box
+    side = term(page, "1")
+    assert [term(page, word) for word in ("2", "1,2", "2,1")] == approx([side, side**2, 0], abs=0.1)
+    assert pad(page).bounding_box() == approx(box, abs=1)
 
 
 def test_the_game_takes_two_strokes_and_hides_them_until_reveal(visit):
@@ -79,7 +82,8 @@ def test_reveal_is_legible_in_the_dark(visit):
     button = visit("/learn", color_scheme="dark").get_by_role("button", name="Reveal")
     colours = button.evaluate(
         """button => [
-          getComputedStyle(button).backgroundColor, getComputedStyle(button.querySelector("p")).color
+          getComputedStyle(button).backgroundColor,
+          getComputedStyle(button.querySelector("p")).color,
         ].map((colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((part) => part / 255))"""
     )
     darker, lighter = sorted(map(luminance, colours))

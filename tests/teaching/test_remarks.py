@@ -110,7 +110,8 @@ def test_the_race_remark_gives_the_linear_models_own_score(rows):
         assert ("guess" in remark) == (0.4 < by_gap[0] < 0.6)
 
 
-@pytest.mark.parametrize(("rows", "new_rows"), product([4, 5, 30], [4, 6, 12, 100_000]))
+@pytest.mark.parametrize("rows", [4, 5, 30])
+@pytest.mark.parametrize("new_rows", [4, 6, 12, 100_000])
 def test_n_makes_no_difference_to_any_stream(rows, new_rows):
     changes = np.vstack([every_stream(rows), (rows, rows)])
     moved = np.array([resized(one, rows, new_rows) for one in changes])

@@ -39,7 +39,7 @@ def show() -> None:
             for label, setting in (("Multiply", FIRST), ("by", SECOND)):
                 st.selectbox(label, TERMS, format_func=lambda term: term.symbol, **setting.bind())
     piece = {"chen": sc.between(path, end=cut), "reversal": reverse(path)}.get(rule, path)
-    PAD.show(height=250, scene=scene_of(play(piece), AREA, path) | {"rows": []})
+    PAD.show(height=240, scene=scene_of(play(piece), AREA, path) | {"rows": []})
     if rule == "chen":
         a, b = sc.signature(piece), sc.signature(path, start=cut)
         _list({"first piece, a": a, "the rest, b": b, "a ⊗ b": a * b, "whole": sc.signature(path)})

@@ -24,7 +24,7 @@ DEEPEST = 6
 SETTINGS = Settings("learn-depth")
 DEPTH = SETTINGS.number("depth", 2, 1, DEEPEST)
 
-_HEIGHT = 330
+_HEIGHT = 320
 _MATCHED = 1e-3
 
 

@@ -49,9 +49,9 @@ def show() -> None:
     with right:
         figure = predictions_figure.spec(fit.predictions, "area")
         chart(figure, "areas", height=_HEIGHT, label="Predicted against true area", toolbar=False)
-    first, last = (f"{weight:+.3f}" for weight in fit.weights[[0, -1]])
+    first, last = (f"{weight:+.2f}" for weight in fit.weights[[0, -1]])
     st.latex(
-        rf"f(x) = {fit.intercept:.3f} {first}\,K(x_1, x) + \dots {last}\,K(x_{{{streams}}}, x)"
+        rf"f(x) = {fit.intercept:.2f} {first}K(x_1, x) + \dots {last}K(x_{{{streams}}}, x)"
     )
     metrics(
         {

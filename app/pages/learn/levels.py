@@ -31,7 +31,7 @@ TERM = SETTINGS.choice("term", AREA, [*map(Term, words(2, 2)), AREA])
 def show() -> None:
     pad, term = PADS[SHAPE.value], TERM.value
     playback = play(drawing(pad))
-    pad.show(height=280, scene=scene_of(playback, term))
+    pad.show(height=265, scene=scene_of(playback, term))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "Example",

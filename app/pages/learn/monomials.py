@@ -34,7 +34,7 @@ def show() -> None:
     chart(
         polynomials_figure.spec(fits),
         "polynomials",
-        height=335,
+        height=320,
         label="The fit and its readings",
         toolbar=False,
     )

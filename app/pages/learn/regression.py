@@ -25,7 +25,7 @@ SETTINGS = Settings("learn-regression")
 DEPTH = SETTINGS.choice("depth", 2, DEPTHS)
 SCALE = SETTINGS.choice("scale", 1.0, SCALES)
 
-_HEIGHT = 330
+_HEIGHT = 320
 
 
 def show() -> None:
