@@ -12,7 +12,7 @@ from ..augment.editing import with_values
 from ..base.arrays import Floats
 from ..base.progress import Progress, silent
 from ..generators import sample
-from ..models import Recipe, SignatureRegressor
+from ..models import Recipe, SignatureRegressor, kernel_matrix, solvers
 
 DEPTHS = (1, 2, 3, 4, 5, 6)
 SCALES = (1.0, 1.5, 2.0, 3.0, 4.0)
@@ -60,11 +60,9 @@ class KernelFit:
 
 def kernel_recipe(depth: int | None) -> Recipe:
     """The kernel of the plain path, truncated at this depth or, with None, not at all."""
-    return (
-        Recipe("", depth, model="truncated-kernel")
-        if depth
-        else Recipe("", model="signature-kernel")
-    )
+    if depth is None:
+        return Recipe("", model="signature-kernel")
+    return Recipe("", depth, model="truncated-kernel")
 
 
 def area_by_kernel(streams: int, depth: int | None, *, progress: Progress = silent) -> KernelFit:
@@ -72,10 +70,10 @@ def area_by_kernel(streams: int, depth: int | None, *, progress: Progress = sile
     data = sample("area", streams, KERNEL_ROWS, KERNEL_TESTED)
     areas, recipe = np.asarray(data.targets, np.float64), kernel_recipe(depth)
     order = np.argsort(areas[:streams])
-    model = SignatureRegressor(**recipe.parameters).fit(
-        data[order], areas[order], progress=progress
-    )
-    weights, intercept = model.head_.weights()
-    gram = model.head_.basis(model.featuriser_(data[order]))
+    train = data[order]
+    model = SignatureRegressor(**recipe.parameters).fit(train, areas[order], progress=progress)
+    # The estimator may solve in terms. This is the same fit, as a weight for each walk.
+    gram = kernel_matrix(train, recipe, progress)
+    dual = solvers.kernel_ridge(gram, areas[order, None], np.array([model.head_.penalty]))
     predictions = Predictions(areas[streams:], model.predict(data[streams:]))
-    return KernelFit(gram, weights[:, 0], intercept.item(), predictions)
+    return KernelFit(gram, dual.weights(0)[:, 0], dual.intercepts.item(), predictions)

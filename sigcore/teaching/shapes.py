@@ -128,7 +128,8 @@ def learn_shapes(drawings: Drawings) -> ShapeModel | None:
     for n in range(len(terms)):
         weights, intercepts = _fit(np.delete(terms, n, axis=0), np.delete(labels, n), layout)
         scores[n] = terms[n] @ weights + intercepts
-    slope, offsets = calibrate(scores, np.eye(len(names))[labels])
+    one_hot = np.eye(len(names))[labels]
+    slope, offsets = calibrate(scores, one_hot, np.ones(len(labels)), one_hot.sum(axis=0))
     weights, intercepts = _fit(terms, labels, layout)
     read = scores.argmax(axis=1)
     left_out = {name: [names[n] for n in read[labels == at]] for at, name in enumerate(names)}
@@ -138,7 +139,7 @@ def learn_shapes(drawings: Drawings) -> ShapeModel | None:
 
 def _fit(terms: Floats, labels: Indices, layout: Layout) -> tuple[Floats, Floats]:
     """The weights (terms, classes) and intercepts that give each class's score."""
-    scaler = Scaler(terms, layout)
+    scaler = Scaler.learn(terms, layout)
     total = terms.var(axis=0)
     within = (terms - _class_means(terms, labels)[labels]).var(axis=0)
     factor = scaler.factor / (within / np.where(total > 0, total, 1) + _LEAST_WITHIN)

@@ -167,9 +167,12 @@ def test_kernels():
     shallow, deep = lesson("kernels"), lesson("kernels", depth="8")
     assert metrics(shallow) == [256, 7, 0] and metrics(deep)[:2] == [256, 511]
     assert text_of("kernels").answer == "As many as before"
-    fit = experiments.area_by_kernel(16, 2)
-    areas = np.sort(sample("area", 16, 10, 100).targets[:16])
-    assert fit.intercept + fit.gram @ fit.weights == approx(areas, abs=1e-3)
+    walks = sample("area", 8, 10, 100)[:8]
+    walks = walks[np.argsort(walks.targets)]
+    for depth in (1, 4, None):
+        fit, recipe = experiments.area_by_kernel(8, depth), experiments.kernel_recipe(depth)
+        model = sc.SignatureRegressor(**recipe.parameters).fit(walks, walks.targets)
+        assert fit.intercept + fit.gram @ fit.weights == approx(model.predict(walks), abs=1e-3)
     errors = [experiments.area_by_kernel(*choice).predictions.error for choice in ((8, 2), (8, 8))]
     assert (
         errors[0] < 0.01 < errors[1] and experiments.area_by_kernel(64, 8).predictions.error < 0.01

@@ -62,11 +62,10 @@ def _chain() -> str:
 
 def _draw(original: sc.Stream, loop: sc.Stream, across: int, up: int) -> None:
     figure = overlay_figure.spec({"original": original, "yours": loop}, (across, up))
-    for name, channel in (("xaxis", across), ("yaxis", up)):
-        figure["layout"][name] |= {
-            "scaleanchor": False,
-            "range": None if channel else _TEMPERATURES,
-        }
+    layout = figure["layout"]
+    layout["yaxis"]["scaleanchor"] = False
+    if 0 in (across, up):
+        layout["yaxis" if across else "xaxis"]["range"] = _TEMPERATURES
     label = f"The loop, {loop.channels[up]} against {loop.channels[across]}"
     chart(figure, f"loop-{across}-{up}", height=_HEIGHT, label=label, toolbar=False)
 

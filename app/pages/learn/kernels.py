@@ -50,9 +50,7 @@ def show() -> None:
         figure = predictions_figure.spec(fit.predictions, "area")
         chart(figure, "areas", height=_HEIGHT, label="Predicted against true area", toolbar=False)
     first, last = (f"{weight:+.2f}" for weight in fit.weights[[0, -1]])
-    st.latex(
-        rf"f(x) = {fit.intercept:.2f} {first}K(x_1, x) + \dots {last}K(x_{{{streams}}}, x)"
-    )
+    st.latex(rf"f(x) = {fit.intercept:.2f} {first}K(x_1, x) + \dots {last}K(x_{{{streams}}}, x)")
     metrics(
         {
             "Kernel values, M²": fit.gram.size,
