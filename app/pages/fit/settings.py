@@ -90,9 +90,13 @@ KIND.owns(THRESHOLD, POSITIVE, PLOT)
 MODEL.owns(PENALTY)
 
 
+def opening_recipe() -> Recipe:
+    return _OPENING.get(DATA.value, Recipe())
+
+
 def recipe() -> Recipe:
     """What the controls show. The penalty is apart, as one fit covers them all."""
-    opening = _OPENING.get(DATA.value, Recipe())
+    opening = opening_recipe()
     return replace(
         opening,
         augment=opening.augment if AUGMENT.value is None else AUGMENT.value,

@@ -51,17 +51,17 @@ def choose_recipe() -> DeltaGenerator:
     """Show the controls, and give the place for the penalty, which has to wait for the fit."""
     row = st.container(horizontal=True, vertical_alignment="bottom", key="fit-toolbar")
     recipe = settings.recipe()
-    whole = MODELS[recipe.model].basis.takes_paths
+    reads = MODELS[recipe.model].reads
     with row:
         chain_control("fit-chain", settings.steps(recipe), AUGMENT.set)
         depth = controlled(DEPTH.key, recipe.depth, DEPTH.set)
-        st.slider("Depth", 1, MAX_DEPTH, width=130, disabled=whole, **depth)
+        st.slider("Depth", 1, MAX_DEPTH, width=130, disabled=reads == "paths", **depth)
         st.slider(
             "Windows",
             1,
             MAX_WINDOWS,
             width=110,
-            disabled=whole,
+            disabled=reads != "terms",
             help="1 is the whole stream. 2 adds its halves, 3 its quarters, and so on.",
             **controlled(WINDOWS.key, recipe.windows, WINDOWS.set),
         )

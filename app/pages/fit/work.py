@@ -18,7 +18,7 @@ from sigcore.evaluation.study import Study
 from ...background import remember_heavy, remember_improving
 from ...state import remember
 from .question import Question
-from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, recipe
+from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe
 from .source import Source
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ class Fitted(Prepared):
 def fit_source(source: Source, question: Question) -> Fitted:
     prepared = Prepared(source, question, _study(source, question))
     if AUTO.value:
-        search = partial(search_with_interims, prepared.study)
+        search = partial(search_with_interims, prepared.study, opening_recipe().parameters)
         (fit, baselines), is_final = remember_improving(
             "fit search", prepared.key, search, public=source.public
         )
@@ -97,7 +97,8 @@ def _study(source: Source, question: Question) -> Study:
 
 def _adjusted(result: Evaluation) -> Evaluation:
     """With the settings that need no new fit."""
-    if PENALTY.value and result.fit.path is not None and len(result.fit.path) > 1:
+    path = None if AUTO.value else result.fit.path
+    if PENALTY.value and path is not None and len(path) > 1:
         result = result.at_penalty(PENALTY.value)
     classes = result.study.classes
     for setting, suits in ((POSITIVE, POSITIVE.value <= len(classes)), (THRESHOLD, classes)):
