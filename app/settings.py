@@ -23,6 +23,9 @@ N = TypeVar("N", int, float)
 
 # A rerun that begins this soon after a message may cancel it, or have crossed it on the way.
 _CROSSING_SECONDS = 0.25
+# A widget that goes back to an overruled value this soon has not yet heard, as no hand is so quick.
+_ECHO_SECONDS = 0.5
+_ABSENT = object()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +89,18 @@ def controlled(
     key: str, value: T, store: Callable[[T], None], then: Callable[[], None] = lambda: None
 ) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand each change to `store`."""
-
-    def changed() -> None:
-        store(st.session_state[key])
-        then()
-
     visitor = state.visitor()
     if key not in st.session_state or st.session_state[key] != value:
-        visitor.corrected[key] = time.monotonic()
-    if visitor.run_began - visitor.corrected.get(key, -math.inf) < _CROSSING_SECONDS:
+        visitor.overruled[key] = (time.monotonic(), st.session_state.get(key, _ABSENT))
+    when, old = visitor.overruled.get(key, (-math.inf, _ABSENT))
+    if visitor.run_began - when < _CROSSING_SECONDS:
         st.session_state[key] = value
+
+    def changed() -> None:
+        if time.monotonic() - when > _ECHO_SECONDS or st.session_state[key] != old:
+            store(st.session_state[key])
+            then()
+
     return {"key": key, "on_change": changed}
 
 

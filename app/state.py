@@ -37,8 +37,8 @@ class Visitor:
     going: tuple[str, Address] | None = None
     ties: dict[str, weakref.ref[Any]] = field(default_factory=dict)
     """The data that each tied setting was chosen for."""
-    corrected: dict[str, float] = field(default_factory=dict)
-    """When each widget was last overruled."""
+    overruled: dict[str, tuple[float, object]] = field(default_factory=dict)
+    """When each widget was last given another value, and the one that it had."""
     memory: Memory = field(default_factory=_own_memory)
     jobs: dict[str, tuple[Hashable, Job]] = field(default_factory=dict)
     belongings: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)

@@ -31,6 +31,15 @@ def test_a_rerun_repeats_a_value_only_if_it_may_have_cancelled_it(
     assert app.run().text_area[0].proto.set_value == repeated
 
 
+@pytest.mark.parametrize(("echo_seconds", "depth"), [(1e6, {}), (0, {"depth": "3"})])
+def test_a_value_that_was_just_overruled_is_not_taken_back(monkeypatch, echo_seconds, depth):
+    app = app_test("explore", depth="3")
+    app.session_state["visitor"].address.clear()
+    app.run()
+    monkeypatch.setattr("sigcore_app.settings._ECHO_SECONDS", echo_seconds)
+    assert link_of(app.slider("explore-depth").set_value(3).run()) == depth
+
+
 def test_it_opens_on_a_drawing_its_terms_and_one_explained_term():
     app = app_test("explore")
     assert set(views(app)) == {

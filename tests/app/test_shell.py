@@ -10,9 +10,11 @@ import numpy as np
 import psutil
 import pytest
 from driving import running_app
+from streamlit.testing.v1 import AppTest
 
 from sigcore import InputError
 from sigcore_app import workers
+from sigcore_app.background import remember_heavy, remember_improving
 from sigcore_app.cli import main
 from sigcore_app.memory import Memory
 from sigcore_app.text import code, plain
@@ -33,6 +35,34 @@ def double(number, progress):
 def endless(progress):
     progress(0.5, str(os.getpid()))
     time.sleep(120)
+
+
+def dying_once(mark, progress):
+    if not mark.exists():
+        mark.touch()
+        os._exit(1)
+    return "alive"
+
+
+def improving(seen, progress):
+    progress(0.5, "Polishing", "rough")
+    while not seen.exists():
+        time.sleep(0.01)
+    return "polished"
+
+
+def page_of(recall, work):
+    # Worker processes import the main script again, which the guard makes harmless.
+    app = AppTest.from_string(
+        "if __name__ == '__main__':\n"
+        "    import streamlit as st\n"
+        "    from sigcore_app.text import refusals_shown\n"
+        "    with refusals_shown():\n"
+        "        st.text(st.session_state.recall('stage', 1, st.session_state.work))\n",
+        default_timeout=120,
+    )
+    app.session_state["recall"], app.session_state["work"] = recall, work
+    return app.run()
 
 
 def started(job):
@@ -57,6 +87,22 @@ def test_a_killed_worker_gives_a_message_and_the_next_job_works():
     with pytest.raises(InputError, match="worker process stopped"):
         finish(job)
     assert finish(workers.Job(partial(double, 1))) == 2
+
+
+def test_a_killed_worker_leaves_a_button_that_tries_again(tmp_path):
+    app = page_of(remember_heavy, partial(dying_once, tmp_path / "died"))
+    assert "worker process stopped" in app.error[0].value
+    app.button[0].click().run()
+    assert (app.text[0].value, len(app.error), len(app.button)) == ("alive", 0, 0)
+
+
+def test_improving_work_is_shown_before_it_ends(tmp_path):
+    app = page_of(remember_improving, partial(improving, tmp_path / "seen"))
+    assert app.text[0].value == "('rough', False)"
+    (tmp_path / "seen").touch()
+    while app.get("progress"):
+        app.run()
+    assert app.text[0].value == "('polished', True)"
 
 
 def test_a_job_that_nobody_watches_is_stopped():
