@@ -23,8 +23,6 @@ N = TypeVar("N", int, float)
 
 # A rerun that begins this soon after a message may cancel it, or have crossed it on the way.
 _CROSSING_SECONDS = 0.25
-# A widget that goes back to an overruled value this soon has not yet heard, as no hand is so quick.
-_ECHO_SECONDS = 0.5
 _ABSENT = object()
 
 
@@ -97,9 +95,16 @@ def controlled(
         st.session_state[key] = value
 
     def changed() -> None:
-        if time.monotonic() - when > _ECHO_SECONDS or st.session_state[key] != old:
-            store(st.session_state[key])
+        new = st.session_state[key]
+
+        def accept() -> None:
+            store(new)
             then()
+
+        if new == old:
+            visitor.doubted.append(accept)
+        else:
+            accept()
 
     return {"key": key, "on_change": changed}
 

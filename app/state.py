@@ -39,6 +39,10 @@ class Visitor:
     """The data that each tied setting was chosen for."""
     overruled: dict[str, tuple[float, object]] = field(default_factory=dict)
     """When each widget was last given another value, and the one that it had."""
+    doubted: list[Callable[[], None]] = field(default_factory=list)
+    """Changes that take a widget back to that value. It may just not have heard yet."""
+    has_reported: bool = False
+    """Whether a view asked for this run."""
     memory: Memory = field(default_factory=_own_memory)
     jobs: dict[str, tuple[Hashable, Job]] = field(default_factory=dict)
     belongings: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
@@ -52,6 +56,11 @@ class Visitor:
 
     def begin_run(self) -> None:
         self.run_began = time.monotonic()
+        # A view's report brings every widget's value along, however stale.
+        changes = [] if self.has_reported else self.doubted
+        self.doubted, self.has_reported = [], False
+        for accept in changes:
+            accept()
 
 
 def visitor() -> Visitor:

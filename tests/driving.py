@@ -22,8 +22,7 @@ def app_test(page, **link):
     app = AppTest.from_string(
         "if __name__ == '__main__':\n"
         "    from unittest.mock import patch\n"
-        "    from sigcore_app import navigation, settings, shell\n"
-        "    settings._ECHO_SECONDS = 0  # with no network, and a test that is quicker than a hand\n"
+        "    from sigcore_app import navigation, shell\n"
         f"    with patch.object(navigation, 'HOME', {page!r}):\n"
         "        shell.render()\n",
         default_timeout=120,

@@ -7,6 +7,8 @@ from typing import Any
 import orjson
 import streamlit as st
 
+from .. import state
+
 _LOADER = Path(__file__).with_name("mount.js").read_text(encoding="utf-8")
 
 
@@ -27,6 +29,7 @@ def mount(
     def reported() -> None:
         report = st.session_state[key].get("report")
         if on_report and report is not None:
+            state.visitor().has_reported = True
             on_report(report["value"])
 
     data = orjson.dumps(

@@ -17,6 +17,10 @@ def terms(app):
     return {row["symbol"]: row["value"] for row in rows}
 
 
+def button(app, label):
+    return next(button for button in app.button if button.label == label)
+
+
 def traces(app, key):
     return views(app)[key]["figure"]["data"]
 
@@ -31,12 +35,12 @@ def test_a_rerun_repeats_a_value_only_if_it_may_have_cancelled_it(
     assert app.run().text_area[0].proto.set_value == repeated
 
 
-@pytest.mark.parametrize(("echo_seconds", "depth"), [(1e6, {}), (0, {"depth": "3"})])
-def test_a_value_that_was_just_overruled_is_not_taken_back(monkeypatch, echo_seconds, depth):
+@pytest.mark.parametrize(("reported", "depth"), [(True, {}), (False, {"depth": "3"})])
+def test_a_value_that_was_just_overruled_does_not_return_with_a_views_report(reported, depth):
     app = app_test("explore", depth="3")
     app.session_state["visitor"].address.clear()
     app.run()
-    monkeypatch.setattr("sigcore_app.settings._ECHO_SECONDS", echo_seconds)
+    app.session_state["visitor"].has_reported = reported
     assert link_of(app.slider("explore-depth").set_value(3).run()) == depth
 
 
@@ -130,11 +134,11 @@ def test_a_long_stream_is_drawn_thin_and_computed_whole():
 def test_a_pinned_stream_is_compared_with_the_next():
     app = app_test("explore", source="gallery", example="circle", tab="compare")
     assert "level 2" in app.info[0].value
-    app.button[0].click().run()
+    button(app, "Pin this stream").click().run()
     assert "two to compare" in app.info[0].value
     app.selectbox[0].set_value("corner").run()
     assert "level 1" in app.info[0].value
-    app.button[0].click().run()
+    button(app, "Unpin").click().run()
     assert not app.success
     assert [trace["name"] for trace in traces(app, "explore-overlay")[::2]] == [
         "original",

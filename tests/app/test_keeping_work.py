@@ -11,7 +11,7 @@ LEFTWARDS = [(0.7, 0.5), (0.2, 0.5)]
 
 
 def test_back_from_a_stream_opened_in_explore(visit):
-    page = visit("/fit?data=maximum&cutoff=30&tab=streams&projector=yes")
+    page = visit("/fit?data=bikes&cutoff=12&tab=streams&projector=yes")
     left = page.url
     page.get_by_role("button", name="Open in Explore").click()
     expect(page).to_have_url(re.compile(r"/\?projector=yes&.*source=handed"))

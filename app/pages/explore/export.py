@@ -41,7 +41,7 @@ def render(exploration: Exploration) -> None:
     st.code(signature_snippet(stream, exploration.steps, terms, window), height=150)
 
     query = urlencode(visitor().address, safe=":,")
-    st.code(f"{st.context.url or ''}?{query}".removesuffix("?"), language=None)
+    st.code(f"{(st.context.url or '').rstrip('/')}/?{query}".removesuffix("?"), language=None)
     data = "and the example" if SOURCE.value == "gallery" else "but never your data"
     st.caption(f"This link carries the settings, {data}.")
 

@@ -78,11 +78,8 @@ def _gallery() -> Source:
         if EXAMPLE.value in EXAMPLES:
             return Source(EXAMPLES[EXAMPLE.value].stream, _FULL_HEIGHT - 52)
         stream = _one_of(gallery.load(EXAMPLE.value))
-        if EXAMPLE.value in gallery.SERIES:  # whose curve needs the room
-            st.caption(plain(DATA_SETS[EXAMPLE.value].credit))
-            return Source(stream, _FULL_HEIGHT - 52)
-    st.caption(plain(DATA_SETS[EXAMPLE.value].credit))
-    return Source(stream, _FULL_HEIGHT - 90)
+        st.caption(plain(DATA_SETS[EXAMPLE.value].credit), width="content")
+    return Source(stream, _FULL_HEIGHT - (52 if EXAMPLE.value in gallery.SERIES else 90))
 
 
 def _upload() -> Source | None:
@@ -119,5 +116,5 @@ def _one_of(data: Dataset) -> Stream:
         target = data.targets[n]
         shown = f"{target:.6g}" if isinstance(target, float) else target
         about += f", {code(data.target_name or 'target')} = {code(shown)}"
-    st.markdown(about)
+    st.markdown(about, width="content")
     return data.streams[n]

@@ -18,7 +18,7 @@ def render(exploration: Exploration) -> None:
     )
     kind = "log-signature" if terms.log else "signature"
     st.caption(f"The {kind} has {count:,} term{'s' * (count > 1)}.{which} Choose one to see it.")
-    term_list(playback, "explore-terms", chosen=term, on_choose=TERM.set, height=232)
+    term_list(playback, "explore-terms", chosen=term, on_choose=TERM.set, height=222)
     st.latex(term.formula())
     st.markdown(plain(term.sentence(playback.path.channels)))
-    running_view(playback, term, "explore-running", height=120)
+    running_view(playback, term, "explore-running", height=110)
