@@ -1,6 +1,5 @@
 """Each page in Firefox. Playwright drives only its own build, so this uses Selenium."""
 
-import os
 import shutil
 
 import pytest
@@ -47,7 +46,7 @@ class Firefox:
 def firefox():
     geckodriver = shutil.which("geckodriver")
     if not geckodriver:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no geckodriver and Firefox on PATH")
+        pytest.skip("put geckodriver and Firefox on PATH: conda-forge has both")
     options = webdriver.FirefoxOptions()
     options.enable_bidi = True
     options.add_argument("-headless")

@@ -72,6 +72,7 @@ def _cases(rows: int) -> None:
         "Cases",
         list(cases),
         label_visibility="collapsed",
+        wrap=True,
         **controlled("first-change-case", current, lambda name: move(cases.get(name or "", changes()))),
     )
 
