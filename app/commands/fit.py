@@ -45,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recipe.add_argument("--penalty", type=number_or_auto, default="auto")
     output = parser.add_argument_group("output")
     output.add_argument("--predict", type=Path, metavar="FILE", help="print its predictions as CSV")
+    output.add_argument("--report", type=Path, metavar="OUT.html", help="write a report to hand on")
     output.add_argument("--json", action="store_true", help="print everything as one JSON object")
 
 
@@ -60,6 +61,8 @@ def run(args: argparse.Namespace) -> None:
         shuffled = result.shuffled(progress) if args.shuffle else None
         predictions = None if new is None else result.predict(new, progress)
         forecast = result.forecast() if result.study.design == "forecast" else None
+        if args.report:
+            result.report(args.report)
     report(data)
     if args.json:
         extras: dict[str, Any] = {"terms": explanation.table, "explained": explanation.sentence}

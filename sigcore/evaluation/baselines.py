@@ -11,17 +11,20 @@ from ..features import Batches
 from ..models import CovariateCoding, matrix_outputs
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
+from .answers import held_out_answers, to_answer
 from .forecasts import LAST_VALUE
 from .scores import Score, score
 from .study import Study
 
 _MEAN, _MAJORITY, _DRIFT = "the mean", "the majority class", "the last value with drift"
 _TIME, _COVARIATES = "the time so far", "the covariates alone"
+_ROWS = "the number of rows"
 # These look for nothing in the streams. Whatever does not beat them all has predicted nothing.
 BLIND_GUESSES = frozenset({_MEAN, _MAJORITY, LAST_VALUE, _DRIFT, _TIME, _COVARIATES})
 
 _MOST_RAW_VALUES = 400
 _MOST_SAMPLES = 64
+_RAMPS = 6
 _CHUNK_ROWS = 100_000
 
 
@@ -40,7 +43,11 @@ def baseline_scores(
     for n, (name, matrix) in enumerate(matrices.items()):
         share = 0.8 / len(matrices)
         report = stretch(progress, 0.2 + n * share, share, f"Baseline on {name}")
-        outputs[name] = _learn(study, np.hstack([matrix, known]), rivals, known.shape[1], report)
+        models = rivals
+        if name in (_ROWS, _TIME) and "gaussian-kernel" in rivals:
+            # Ridge on ramps bends as a kernel would along one axis, in a fraction of the time.
+            models, matrix = ("ridge",), _ramps(matrix if name == _ROWS else known)
+        outputs[name] = _learn(study, np.hstack([matrix, known]), models, known.shape[1], report)
     return {name: score(study, answers) for name, answers in outputs.items()}
 
 
@@ -97,14 +104,14 @@ def _learn(
     outputs = matrix_outputs(
         matrix,
         study.learned,
-        study.split.folds,
+        to_answer(study, study.split.folds),
         models=tuple(models) if np.ptp(matrix, axis=0).any() else ("ridge",),
         classes=len(study.classes),
         cases=study.cases,
         covariates=covariates,
         progress=progress,
     )
-    return study.restored(np.concatenate(outputs))
+    return held_out_answers(study, outputs)
 
 
 def _features(streams: Batches, progress: Progress) -> dict[str, Floats]:
@@ -119,10 +126,15 @@ def _features(streams: Batches, progress: Progress) -> dict[str, Floats]:
         summaries[places] = _summary(values)
         raw[places] = points_at(values, _evenly_in_time(batch, samples))
     return {
-        "the number of rows": streams.lengths[:, None].astype(np.float64),
+        _ROWS: streams.lengths[:, None].astype(np.float64),
         "summary statistics": summaries.reshape(count, -1),
         "raw resampled values": raw.reshape(count, -1),
     }
+
+
+def _ramps(column: Floats) -> Floats:
+    knots = np.quantile(column, np.linspace(0, 1, _RAMPS + 1))
+    return np.clip(column[:, :1], knots[:-1], knots[1:])
 
 
 def _summary(values: Floats) -> Floats:

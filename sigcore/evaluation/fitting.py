@@ -12,6 +12,7 @@ from ..models import SignatureClassifier, SignatureRegressor, fit_folds
 from ..models.estimators import FoldFit
 from ..models.folds import Folds
 from ..models.table import find_model
+from .answers import held_out_answers, moment_shifts, to_answer
 from .study import Study
 
 Estimator: TypeAlias = SignatureClassifier | SignatureRegressor
@@ -32,6 +33,8 @@ class Fit:
     """For each held-out case, the quantity or the probability of each class."""
     path: Floats | None
     """The same at each penalty, if nothing else was left to choose."""
+    shifts: tuple[Floats, Floats] | None = None
+    """For risks at every moment, the final model's recalibration at each of its penalties."""
 
     @property
     def is_linear(self) -> bool:
@@ -63,12 +66,16 @@ def fit_study(
     final = [] if np.array_equal(folds[-1][0], training) else [(training, _NOBODY)]
 
     def gathered(fits: list[FoldFit]) -> Fit:
-        scored, path = fits[: len(folds)], None
-        if paths := [fit.path for fit in scored if fit.path is not None]:
-            path = study.restored(np.concatenate(paths, axis=1))
-        outputs = study.restored(np.concatenate([fit.outputs for fit in scored]))
+        scored, last = fits[: len(folds)], fits[-1]
+        paths = [fit.path for fit in scored if fit.path is not None]
+        path = held_out_answers(study, paths) if paths else None
+        outputs = held_out_answers(study, [fit.outputs for fit in scored])
         models = [fit.model for fit in scored] if _is_linear(parameters) else []
-        return Fit(dict(parameters), fits[-1].model, models, outputs, path)
+        shifts = None
+        if study.classes and study.elapsed is not None:
+            said = last.outputs[None] if last.path is None else last.path
+            shifts = moment_shifts(study, training, said)
+        return Fit(dict(parameters), last.model, models, outputs, path, shifts)
 
     show = None if preview is None else lambda fits: preview(gathered(fits))
     estimator = _estimator(study, {**parameters, "keep_path": _is_fixed(parameters)})
@@ -78,7 +85,7 @@ def fit_study(
 def held_out_outputs(study: Study, parameters: Parameters, progress: Progress = silent) -> Floats:
     """`fit_study(...).outputs`, without the work that only the rest needs."""
     fits = _fit(study, _estimator(study, parameters), study.split.folds, progress)
-    return study.restored(np.concatenate([fit.outputs for fit in fits]))
+    return held_out_answers(study, [fit.outputs for fit in fits])
 
 
 def _fit(
@@ -88,7 +95,7 @@ def _fit(
         estimator,
         study.streams,
         study.learned,
-        folds,
+        to_answer(study, folds),
         cases=study.cases,
         covariates=study.covariates,
         progress=progress,
@@ -107,11 +114,3 @@ def _is_fixed(parameters: Parameters) -> bool:
 
 def _is_linear(parameters: Parameters) -> bool:
     return _is_fixed(parameters) and find_model(parameters["model"]).is_linear
-
-
-# STOPGAP begins
-def outputs_of(study: Study, model: Estimator, streams: Any, at: int | None = None) -> Floats:
-    return model._average(streams, None)
-
-
-# STOPGAP ends

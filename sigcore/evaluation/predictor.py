@@ -20,6 +20,7 @@ from .decisions import decide
 from .fitting import Estimator
 from .forecasts import forecast_times, is_past_the_end, last_values
 from .novelty import Novelty
+from .recalibration import shifted
 from .timing import Timing, Views
 
 _AT_ONCE = 10_000
@@ -44,6 +45,8 @@ class Predictor:
     positive: int = 0
     threshold: float | None = None
     """The probability from which the class at `positive` is predicted."""
+    shifts: tuple[Floats, Floats] | None = None
+    """For risks at every moment: some moments, and what is added to the log odds at each."""
     gives_change: bool = False
     """Whether the estimator forecasts the change from the target's last value."""
     error_bounds: tuple[float, float] | None = None
@@ -137,6 +140,8 @@ class Predictor:
             )
             distances += [self.novelty(some)] if self.novelty else []
         answers, times = np.concatenate(outputs), views.times
+        if self.shifts and views.elapsed is not None:
+            answers = shifted(answers, views.elapsed, *self.shifts)
         if self.timing.horizon is not None and isinstance(windows := views.streams, Windows):
             times = forecast_times(windows, self.timing.horizon)
             if self.gives_change:

@@ -15,6 +15,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..features import Streams, feature_matrix
 from ..models import Recipe
+from ..output.export import replacing
 from ..output.tables import feature_table
 from ..reading.notes import quoted
 from .baselines import length_warning
@@ -71,7 +72,7 @@ class Evaluation:
     @cached_property
     def warnings(self) -> list[str]:
         """Reasons to read the verdict with care. They quote no id or cell."""
-        study, found = self.study, list(getattr(self.fit.model, "notes_", ()))
+        study, found = self.study, list(self.fit.model.notes_)
         is_unseen = study.naive and study.target_name not in study.streams.channels
         if is_unseen and self.baselines[LAST_VALUE].beats(self.score):
             found.append(
@@ -178,7 +179,7 @@ class Evaluation:
     @cached_property
     def predictor(self) -> Predictor:
         """The final model, with all that it needs to predict and none of the data."""
-        study, data, training = self.study, self.study.data, self.study.split.training
+        study, shifts, training = self.study, self.fit.shifts, self.study.split.training
         return Predictor(
             question=study.question,
             score=str(self.score),
@@ -191,12 +192,14 @@ class Evaluation:
             at=self.at,
             positive=self._positive,
             threshold=self.threshold,
+            shifts=shifts
+            and (shifts[0], shifts[1][self.place if self.fit.path is not None else 0]),
             gives_change=study.offsets is not None,
             error_bounds=error_bounds(self._errors) if self.coverage else None,
             novelty=Novelty.learn(
                 study.streams.take(training), self.recipe.augment, study.cases.take(training)
             ),
-            schema=getattr(data, "schema", None),
+            schema=getattr(study.data, "schema", None),
         )
 
     def predict(
@@ -242,6 +245,14 @@ class Evaluation:
     def shuffled(self, progress: Progress = silent) -> Score:
         """The score of the same procedure on shuffled targets, which should be no good."""
         return shuffled_score(self.study, self.fit.parameters, progress)
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write one HTML file that opens offline and prints well. It quotes no id or row."""
+        from ..report import report_html  # which draws figures of an Evaluation
+
+        page = report_html(self).encode()
+        with replacing(path) as file:
+            file.write(page)
 
     def __repr__(self) -> str:
         above, scores, below = self._sections()

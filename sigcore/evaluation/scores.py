@@ -22,6 +22,7 @@ BRIER = "Brier score"
 # With fewer independent units, all could fall one way by chance more than one time in 20.
 _LEAST_UNITS = 5
 _MOST_MOMENTS = 50
+_LEAST_SHARE_LEFT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +113,9 @@ def scores_over_time(study: Study, scores: Mapping[str, Score]) -> pd.DataFrame:
             'A score over time needs a prediction at every moment, such as every="6h".'
         )
     elapsed, rows = study.elapsed[study.split.held_out], []
-    moments = np.unique(elapsed)
+    moments, counts = np.unique(elapsed, return_counts=True)
+    # The score of the last few streams to end is mostly noise.
+    moments = moments[counts >= _LEAST_SHARE_LEFT * counts.max()]
     for moment in moments[evenly_spaced(len(moments), _MOST_MOMENTS)]:
         among = elapsed == moment
         for name, whole in scores.items():

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
-from ..models.folds import FOLDS as FOLDS
-from ..models.folds import Cases, Folds
+from ..models.folds import FOLDS, Cases, Folds
 from ..models.relations import alike_within
 from ..models.targets import LEAST_STREAMS
 

@@ -25,7 +25,6 @@ from .forecasts import forecast_times, last_values, naive_forecasts
 from .screening import Omission, stray_classes, wild_targets, without_wild_cells
 from .splits import Split, can_learn, derived_split, own_split
 from .timing import Design, Timing, Views
-from .timing import durations as timing_durations
 from .wording import held_out_clause, question, with_omissions
 
 TargetKind = Literal["classes", "quantity"]
@@ -144,20 +143,6 @@ class Study:
         """A model's columns for some of the cases: their terms, and then their covariates."""
         covariates = None if self.covariates is None else self.covariates.iloc[rows]
         return featuriser(self.streams.take(rows), covariates=covariates)
-
-    # STOPGAP begins
-    notes = ()
-    cutoff = property(lambda self: self.timing.cutoff)
-    seed = property(lambda self: self.options["seed"])
-
-    def related(self, rows: Indices) -> dict[str, Any]:
-        return {"groups": self.cases.take(rows).groups, "overlap": int(bool(self.data.sources))}
-
-    # STOPGAP ends
-
-    def restored(self, outputs: Floats) -> Floats:
-        """What a model learnt to say of the held-out cases, as predictions of the target."""
-        return outputs if self.offsets is None else outputs + self.offsets[self.split.held_out]
 
     def named(self, targets: NDArray[Any]) -> NDArray[Any]:
         """Targets as the user knows them."""
@@ -324,14 +309,3 @@ def _split(
 def _offsets(last: Floats, targets: Floats, train: Indices) -> Floats | None:
     """The last values, if they tell more of the training targets than their mean does."""
     return last if np.var((targets - last)[train]) < np.var(targets[train]) else None
-
-
-# STOPGAP begins
-durations = timing_durations
-
-
-def cut_off(streams: Any, cutoff: float | None) -> list[Stream]:
-    return list(Timing(cutoff=cutoff).apply(streams).streams)
-
-
-# STOPGAP ends

@@ -21,7 +21,7 @@ def test_by_default_it_chooses_a_recipe_and_gives_a_verdict(ward, capsys):
     assert main(["fit", ward]) == 0
     out, err = capsys.readouterr()
     assert out.startswith(("Yes", "Not clearly"))
-    assert f"stand-in:\n  area of {HR} and {TEMP}:" in out
+    assert f"  area of {HR} and {TEMP}:" in out
     assert err.startswith("Read 60 streams")
 
 

@@ -173,3 +173,11 @@ def test_classes_are_forecast_against_the_last_one():
 def test_long_windows_copy_no_rows():
     data = sc.read_streams(load(200_000, "min"), target="load", window=100_000)
     assert (len(data), len(data[-1])) == (100_000, 100_000)
+
+
+def test_the_mean_risk_is_right_early_as_well_as_late():
+    result = sc.evaluate(generators.deterioration(400), every="8h", **RIDGE)
+    new = generators.deterioration(1_000, seed=1)
+    for table in (result.held_out(), result.predict(new)):
+        risks = table.groupby(table.groupby("id").cumcount())["P(yes)"].mean()
+        assert np.abs(risks - np.mean(result.study.data.targets == "yes")).max() < 0.02

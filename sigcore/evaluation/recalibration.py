@@ -1,0 +1,37 @@
+"""Risks that are right on average at every moment, and not only over all the moments together.
+
+A model is calibrated once, so its early risks, which all lie near the middle, come out too low for
+a rare class. Each class's log odds are therefore shifted, moment by moment, until the mean risk of
+the training cases is their true rate.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from ..base.arrays import Floats, Indices
+
+_MOST_KNOTS = 20
+_LEAST_AT_A_KNOT = 30
+_ROUNDS = 30
+_TINY = 1e-12
+
+
+def learn_shifts(chances: Floats, classes: Indices, elapsed: Floats) -> tuple[Floats, Floats]:
+    """Some moments, and the shifts (..., moments, classes) there for (..., cases, classes)."""
+    count = min(_MOST_KNOTS, max(len(elapsed) // _LEAST_AT_A_KNOT, 1))
+    edges = np.unique(np.quantile(elapsed, np.arange(count) / count, method="lower"))
+    bins = np.searchsorted(edges, elapsed, "right") - 1
+    members = (bins == np.arange(len(edges))[:, None]) * 1.0
+    # One case of each class that needs no shift keeps a bin without that class from ruling it out.
+    wanted = members @ (classes[:, None] == range(chances.shape[-1])) + 1
+    factors = np.ones((*chances.shape[:-2], *wanted.shape))
+    for _ in range(_ROUNDS):
+        risks = chances * factors[..., bins, :]
+        factors *= wanted / (members @ (risks / risks.sum(axis=-1, keepdims=True)) + factors)
+    return members @ elapsed / members.sum(axis=1), np.log(factors)
+
+
+def shifted(chances: Floats, elapsed: Floats, moments: Floats, shifts: Floats) -> Floats:
+    """The chances at these times, with the shifts interpolated between their moments."""
+    shares = np.column_stack([np.interp(elapsed, moments, row) for row in np.eye(len(moments))])
+    return np.asarray(softmax(np.log(chances + _TINY) + shares @ shifts, axis=-1))
