@@ -1,6 +1,7 @@
 """The `sigcore` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ COMMANDS = {
     "app": "open the app in a browser (the default)",
     "features": "print the signature terms of each stream in a file, as CSV",
     "fit": "say whether signatures predict a file's target",
+    "discover": "find what is unusual, what leads what, and whether two groups differ",
 }
 
 
@@ -22,6 +24,10 @@ class OneLineParser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # A redirected stream takes the system's code page, which may lack a minus sign.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "app")
@@ -37,8 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         args.run(args)
+        _flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
     except (InputError, OSError) as error:
         print("sigcore:", *str(error).splitlines(), file=sys.stderr)
         return 1
@@ -48,3 +55,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _flush() -> None:
+    """A full disk shows here. Python's own last flush would report it with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+        raise
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

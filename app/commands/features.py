@@ -2,13 +2,16 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from sigcore import AUGMENTATIONS
+from sigcore.augment.editing import distinct
 from sigcore.base.errors import InputError
 from sigcore.features import feature_matrix
-from sigcore.output.export import to_csv
+from sigcore.output.export import replacing, to_csv
 from sigcore.output.tables import feature_table
+from sigcore.streams.windows import Windows
 
 from .files import add_file_arguments, read_files, report
 
@@ -34,8 +37,9 @@ def run(args: argparse.Namespace) -> None:
     terms, layout = feature_matrix(data, args.augment, args.depth, args.windows, log=args.log)
     id_name = data.roles.id[0] if len(data.roles.id) == 1 else "id"
     table = feature_table(data.ids, terms, layout.names, id_name)
-    if args.output:
-        args.output.write_bytes(to_csv(table))
-    else:
-        sys.stdout.buffer.write(to_csv(table))
+    if isinstance(data.streams, Windows) and data.roles.time:
+        table.insert(1, distinct([*table.columns, "time"])[-1], data.streams.index)
+    with replacing(args.output) if args.output else nullcontext(sys.stdout.buffer) as file:
+        file.write(to_csv(table))
+        file.flush()
     report(data)

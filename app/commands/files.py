@@ -1,6 +1,7 @@
 """The arguments that say how to read a file, shared by the commands that take one."""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -24,7 +25,7 @@ _COLUMNS = {
     "id": "the column that says which stream a row belongs to",
     "time": "the column of times, or DATE,CLOCK",
     "channels": "the columns to use as channels, as A,B",
-    "target": "the column to predict",
+    "target": 'the column to predict, or "(file class)" for names such as walk_01.csv',
     "split": "the column that says train or test",
     "group": "the column that says whose a stream is; a group is held out together",
     "covariates": "the columns that are constant in a stream and enter the model, as A,B",
@@ -35,7 +36,8 @@ _CHOICES = {
     "layout": "whether a row is a sample (long) or a stream (wide)",
     "dates": "how to read 01/02/2024, or whether 45352.5 is a spreadsheet date",
     "decimal": "the decimal mark",
-    "time_unit": "the unit that dates become (default: s)",
+    "time_unit": "the unit that dates become (default: s), or that plain times are in",
+    "id_spelling": "whether Anna and ANNA are two streams (exact) or one (loose)",
 }
 
 
@@ -52,7 +54,7 @@ def add_file_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         windows.add_argument(f"--{name}", type=rows_or_time, metavar="ROWS_OR_TIME", help=meaning)
     form = add_new_file_arguments(parser)
-    _add_choices(form, "layout", "time_unit")
+    _add_choices(form, "layout", "time_unit", "id_spelling")
 
 
 def add_new_file_arguments(parser: argparse.ArgumentParser) -> Any:
@@ -102,4 +104,8 @@ def _naming_flags(read: Callable[[], Reading]) -> Reading:
     try:
         return read()
     except AmbiguityError as doubt:
-        raise InputError(doubt.spelled("--{} {}")) from doubt
+        raise InputError(doubt.spelled(_as_flag)) from doubt
+
+
+def _as_flag(option: str, value: str) -> str:
+    return f"--{option.replace('_', '-')} {shlex.quote(value)}"

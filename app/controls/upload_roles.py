@@ -1,14 +1,14 @@
 """The controls that change how an upload is read."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from sigcore.base.errors import InputError
-from sigcore.reading import Reading, preview
+from sigcore.reading import Reading, rows_or_time, sheet_names
+from sigcore.reading.names import find_present
 
-from .. import state
 from ..settings import controlled
 from .upload_state import Request, Upload
 
@@ -21,104 +21,144 @@ _FORMATS: dict[str, tuple[str, dict[Any, str]]] = {
         {
             "day-first": "day first",
             "month-first": "month first",
+            "year-first": "year first",
             "serial": "spreadsheet numbers",
             "none": "plain numbers",
         },
     ),
-    "time_unit": ("Count dates in", {"s": "seconds", "min": "minutes", "h": "hours", "D": "days"}),
+    "time_unit": ("Unit of time", {"s": "seconds", "min": "minutes", "h": "hours", "D": "days"}),
+    "id_spelling": ("Anna and ANNA are", {"loose": "one stream", "exact": "two streams"}),
+}
+# A column has one of these roles at a time. A group may be an id too.
+_EXCLUSIVE = {"id", "time", "channels", "target", "split", "covariates", "variable", "value"}
+_HELP = {
+    "group": "Whose each stream is. A group's streams are held out together.",
+    "covariates": "Constant in each stream, and known before the outcome.",
+    "variable": "With one measurement a row, the column that names the channel.",
+    "value": "With one measurement a row, the column of numbers.",
 }
 
 
-def role_controls(upload: Upload, request: Request, data: Reading | None, names: list[str]) -> None:
+def role_controls(
+    upload: Upload, request: Request, data: Reading | None, names: list[str], outcomes: list[str]
+) -> None:
     """Each role shows its columns, whether inferred or chosen."""
-    shown: dict[str, Any] = vars(data.roles) | {"target": data.target_name} if data else {}
-    shown |= request.options
+    shown: dict[str, Any] = request.options | (vars(data.roles) if data else {})
     empty = "(none)" if data else "Infer"
+    either = list(dict.fromkeys([*outcomes, *names]))
 
     def choose(role: str, columns: Any) -> None:
-        chosen = columns or (None if role == "channels" else "")
-        upload.change(**_released(request.options, role, columns), **{role: chosen})
+        changes = _released(request.options, role, columns)
+        changes[role] = columns or (None if role == "channels" else "")
+        if role in ("variable", "value"):  # the channels were named for the other layout
+            changes["channels"] = None
+            if not columns:
+                changes |= {"variable": "", "value": None}
+        upload.change(**changes)
 
     def several(role: str, choices: list[str]) -> None:
-        chosen = [name for name in shown.get(role, ()) if name in choices]
-        bound = controlled(f"upload-{role}", chosen, partial(choose, role))
-        st.multiselect(role.capitalize(), choices, placeholder=empty, **bound)
+        chosen = [name for name in _listed(shown.get(role), choices) if name in choices]
+        bound = controlled(upload.key(role), chosen, partial(choose, role))
+        st.multiselect(role.capitalize(), choices, placeholder=empty, help=_HELP.get(role), **bound)
 
     def one(role: str, choices: list[str]) -> None:
         chosen = shown.get(role) if shown.get(role) in ["", *choices] else None
-        bound = controlled(f"upload-{role}", chosen, partial(choose, role))
         st.selectbox(
             role.capitalize(),
             ["", *choices],
             None,
             lambda name: name or "(none)",
             placeholder=empty,
-            **bound,
+            help=_HELP.get(role),
+            **controlled(upload.key(role), chosen, partial(choose, role)),
         )
 
     with st.container(horizontal=True):
-        several("id", names)
+        several("id", list(dict.fromkeys([*names, *(data.roles.id if data else ())])))
         several("time", names)
+        if upload.like is None:
+            one("target", either)
+    if upload.like is not None:
+        return
     with st.container(horizontal=True):
-        outcomes = state.remember("upload-outcomes", request, partial(_outcome_columns, request))
-        one("target", outcomes or names)
-        one("split", names)
-    if data and data.roles.variable:
-        shown["channels"] = data.channels
-        several("channels", list(data.variables))
-    elif not data or data.roles.layout == "long":
-        several("channels", names)
+        if data and data.roles.variable:
+            shown["channels"] = data.channels
+            several("channels", list(dict.fromkeys([*data.channels, *data.variables])))
+        elif not data or data.roles.layout == "long":
+            several("channels", names)
+        several("covariates", either)
+    with st.container(horizontal=True):
+        for role in ("group", "split", "variable", "value"):
+            one(role, either if role in ("group", "split") else names)
 
 
 def window_controls(upload: Upload, request: Request) -> None:
-    st.caption("Cut long series into windows, and predict the target some rows after each.")
+    st.caption(
+        "Cut long series into windows, and predict the target some way after each. "
+        "Give a number of rows, or a time such as 6h or 2d."
+    )
+
+    def store(option: str, text: str) -> None:
+        upload.change(**{option: rows_or_time(text) if text.strip() else None})
+
     with st.container(horizontal=True):
-        for option, label, least, default in (
-            ("window", "Rows in a window", 2, None),
-            ("step", "Rows between starts", 1, 1),
-            ("horizon", "Rows ahead", 0, 1),
+        for option, label, default in (
+            ("window", "Window", "No windows"),
+            ("step", "From one to the next", "1"),
+            ("horizon", "Ahead", "1"),
         ):
-            bound = _bound(upload, option, request.options.get(option, default))
-            st.number_input(label, least, value=default, step=1, placeholder="No windows", **bound)
+            shown = str(request.options.get(option, ""))
+            bound = controlled(upload.key(option), shown, partial(store, option))
+            st.text_input(label, placeholder=default, **bound)
 
 
 def format_controls(upload: Upload, request: Request) -> None:
     with st.container(horizontal=True):
         for option, (label, meanings) in _FORMATS.items():
-            st.selectbox(
-                label,
-                list(meanings),
-                None,
-                format_func=meanings.__getitem__,
-                placeholder="seconds" if option == "time_unit" else "Infer",
-                width=200,
-                **_bound(upload, option, request.options.get(option)),
-            )
-        bound = _bound(upload, "sheet", request.options.get("sheet"))
-        st.text_input("Sheet of a workbook", None, placeholder="The largest", width=200, **bound)
+            if upload.like is None or option not in ("layout", "time_unit"):
+                choice(upload, request, option, label, meanings, "Infer")
+        if len(sheets := sheet_names(*request.files[0])) > 1:
+            # Columns were chosen for the other sheet.
+            afresh = dict.fromkeys([*_EXCLUSIVE, "group"])
+            choice(upload, request, "sheet", "Sheet", sheets, "The largest", **afresh)
+
+
+def choice(
+    upload: Upload,
+    request: Request,
+    option: str,
+    label: str,
+    meanings: Mapping[Any, str] | Sequence[str],
+    empty: str,
+    **also: Any,
+) -> None:
+    """A box that sets one option, and `also` with it. Clearing it leaves the option inferred."""
+    chosen = request.options.get(option)
+    st.selectbox(
+        label,
+        list(meanings),
+        None,
+        meanings.__getitem__ if isinstance(meanings, Mapping) else str,
+        placeholder=empty,
+        width=200,
+        **controlled(upload.key(option), chosen, lambda new: upload.change(**also | {option: new})),
+    )
+
+
+def _listed(columns: str | Sequence[str] | None, names: list[str]) -> Sequence[str]:
+    return find_present(columns, names) if isinstance(columns, str) else columns or []
 
 
 def _released(options: dict[str, Any], role: str, columns: Any) -> dict[str, Any]:
     """The other chosen roles, without the columns that are now given to `role`."""
     taken = {columns} if isinstance(columns, str) else set(columns or [])
-    others = {"id", "time", "channels", "target", "split"} - {role}
+    others = _EXCLUSIVE - {role} if role in _EXCLUSIVE else set()
     if options.get("window") and role in ("channels", "target"):  # a series may predict itself
         others -= {"channels", "target"}
     released: dict[str, Any] = {}
     for other in others & options.keys():
         if isinstance(chosen := options[other], list):
             released[other] = [name for name in chosen if name not in taken] or None
-        elif chosen in taken:
+        elif chosen and chosen in taken:
             released[other] = None
     return released
-
-
-def _bound(upload: Upload, option: str, value: Any) -> dict[str, Any]:
-    return controlled(f"upload-{option}", value, lambda new: upload.change(**{option: new}))
-
-
-def _outcome_columns(request: Request) -> list[str]:
-    try:
-        return list(preview(request.outcomes).columns) if request.outcomes else []
-    except InputError:  # the panel already shows it
-        return []

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.arrays import Indices
 from ..base.errors import InputError
 from ..streams.stream import channel_names
+from .options import Options
+from .table import Column, Table
 
 
-def ts_columns(stem: str, text: str) -> tuple[dict[str, pa.Array], Indices]:
-    """The columns, and the line of each row. A line is a stream, with colons between channels."""
+def read_ts(stem: str, text: str, options: Options) -> Table:
+    """A line is a stream, with colons between channels."""
     lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), 1)]
     tags = {" ".join(line.lower().split()[:2]) for _, line in lines if line.startswith("@")}
     cases = [(n, line) for n, line in lines if line and line[0] not in "@#%"]
@@ -46,4 +47,5 @@ def ts_columns(stem: str, text: str) -> tuple[dict[str, pa.Array], Indices]:
         columns["target"] = pa.array([part[-1].strip() for part in parts]).take(case)
     order = np.arange(len(case)) if stamped else np.lexsort((np.asarray(times), case))
     numbers = np.array([n for n, _ in cases])[case]
-    return {name: cells.take(order) for name, cells in columns.items()}, numbers[order]
+    ordered = {name: Column(cells.take(order)) for name, cells in columns.items()}
+    return Table(ordered, numbers[order], options, [], has_classes="@classlabel true" in tags)

@@ -1,6 +1,5 @@
-"""What else is known of a stream as a whole: whose it is, and its covariates."""
+"""What else is known of a stream as a whole: whose it is, and which covariates are safe."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,60 +7,61 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Indices
-from .labels import changing_streams
-from .names import is_named, words
-from .sources import FILE_COLUMN
+from .labels import changing_streams, is_split
+from .names import FILE_COLUMN, is_named, words
+from .roles import Roles, named
+from .rules import Rule
 from .table import Table
 
 _FEWEST_STREAMS = 10
-_TELLTALE = 0.8
+_MOST_BINS = 10
 
 
-def guess_group(table: Table, ids: Sequence[str], target: str, streams: Indices) -> str:
+def guess_group(table: Table, roles: Roles, streams: Indices) -> str:
     """A column that names the subject of several streams, or else the first of several ids."""
-    own = [name for name in ids if name != FILE_COLUMN]
-    subjects = [name for name in table.columns if is_named(name, "subject")]
-    return next(
-        (
-            name
-            for name in [*subjects, *own[:1]]
-            if name != target
-            and table.distinct(name) > 1
-            and len(table[name].present.unique().drop_null()) <= streams.max()
-            and not changing_streams(table[name], streams)
-        ),
-        "",
-    )
+    ids = [name for name in roles.id if name != FILE_COLUMN and not is_split(table, name)]
+    ids = [name for name in ids if name != roles.target and table.distinct(name) > 1]
+    for name in named(table.names, "subject") + ids[: len(ids) > 1 or roles.layout == "wide"]:
+        count = len(table[name].present.unique().drop_null())
+        is_shared = 1 < count <= streams.max() and name != roles.target
+        if is_shared and not changing_streams(table[name], streams):
+            return name
+    return ""
 
 
-def is_unsafe(name: str, cells: NDArray[Any], target: str, targets: NDArray[Any]) -> str:
+def danger(name: str, cells: NDArray[Any], target: str, targets: NDArray[Any]) -> str:
     """Why a constant column must not enter a model unasked, or "" if it may."""
+    shares_a_word = set(words(target).split()) & set(words(name).split())
+    if is_named(name, "known after", "target") or shares_a_word:
+        return "named like something known only afterwards"
     if is_named(name, "known before"):
         return ""
-    if is_named(name, "known after") or set(words(target).split()) & set(words(name).split()):
-        return "named like something known only afterwards"
     known = pd.DataFrame({"cell": cells, "target": targets}).dropna()
     if cells.dtype == object and known["cell"].nunique() > max(2, len(known) / 4):
-        return "text with too many different values"
-    if len(known) >= _FEWEST_STREAMS and _explained(known["cell"], known["target"]) > _TELLTALE:
+        return "text with many different values"
+    if len(known) < _FEWEST_STREAMS:
+        return "too few streams to check that it does not give the target away"
+    if _explained(known["cell"], known["target"]) > Rule.TELLTALE.limit:
         return "enough by itself to tell the target"
     return ""
 
 
 def _explained(cells: "pd.Series[Any]", targets: "pd.Series[Any]") -> float:
-    """Adjusted R² of the targets' ranks, or of the best-told class, on up to ten bins of cells."""
-    bins = min(10, len(cells) // 3)
+    """The adjusted R² of the targets' ranks or of their best-told class, on bins of the cells."""
+    if targets.dtype.kind == "f" and targets.nunique() > _MOST_BINS:
+        told = targets.rank().to_frame()
+    else:
+        counts = targets.value_counts()
+        told = pd.DataFrame({c: targets == c for c in counts[counts > 2].index[:_MOST_BINS]})
+    told, bins = told.astype(float), min(_MOST_BINS, len(cells) // 3)
     if cells.dtype.kind == "f" and cells.nunique() > bins:
-        # Midranks keep equal cells together, and a cell that most streams share in its own bin.
-        cells = np.ceil(cells.rank(pct=True) * bins)  # type: ignore[assignment]
-    is_quantity = targets.dtype.kind == "f" and targets.nunique() > 2
-    commonest = targets.value_counts().index[:20]
-    told = (
-        targets.rank().to_frame()
-        if is_quantity
-        else pd.DataFrame({c: targets == c for c in commonest})
-    )
-    told = told.astype(float)
-    left = ((told - told.groupby(cells).transform("mean")) ** 2).sum().sum()
-    spread = told.var().sum() * (len(cells) - cells.nunique())
-    return float(1 - left / spread) if spread else 0.0
+        ranks = cells.rank(pct=True)
+        # A bin may straddle the value at which a class begins, and so hide a perfect split.
+        if any(
+            ranks[c > 0].min() > ranks[c == 0].max() or ranks[c > 0].max() < ranks[c == 0].min()
+            for _, c in told.items()
+        ):
+            return 1.0
+        cells = pd.Series(np.ceil(ranks * bins))
+    left = ((told - told.groupby(cells).transform("mean")) ** 2).sum()
+    return float((1 - left / (told.var() * (len(cells) - cells.nunique()))).max())

@@ -16,7 +16,7 @@ from ..limits import check_cells
 from .options import AmbiguityError, Options
 from .table import matches
 
-_HEAD_LINES = 100
+_HEAD_LINES = 400
 _HEAD_BYTES = 500_000
 # numpy.savetxt and many loggers write the header as the last comment above the numbers.
 _COMMENTED_HEADER = re.compile(r"(?P<above>(#.*\n)*)# +(?P<names>[^\W\d].*)\n(?P<below> *[-.\d].*)")
@@ -24,6 +24,8 @@ _COMMENTED_HEADER = re.compile(r"(?P<above>(#.*\n)*)# +(?P<names>[^\W\d].*)\n(?P
 
 def split_text(text: str, options: Options) -> tuple[list[pa.Array], str, dict[int, int]]:
     """The columns, with a cell for every line; the separator; and the width of each unusual row."""
+    if all(re.fullmatch(r"([^;,]*,){2,}[^;]*; *", line) for line in _head(text)[1:-1] or [""]):
+        text = re.sub(r"(?m); *(?=\r?$)", "", text)  # it ends each row, and separates nothing
     separator = _separator(_head(text), options)
     if marked := _COMMENTED_HEADER.match(text):
         names, below = (_cells(line.strip(), separator) for line in marked.group("names", "below"))
@@ -32,7 +34,7 @@ def split_text(text: str, options: Options) -> tuple[list[pa.Array], str, dict[i
     if separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)|(?<=[ \t])[ \t]+", "", text).replace("\t", " ")
     elif f'{separator} "' in text[:_HEAD_BYTES]:  # Arrow only sees a quote that starts a cell
-        text = text.replace(f'{separator} "', f'{separator}"')
+        text = re.sub(rf'(?:^|(?<=[{separator}\r\n])) *("[^"]*(?:""[^"]*)*")', r"\1", text)
     width = _usual_width(_head(text), separator)[0]
     content = text.encode(errors="replace")
     line_ends = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
@@ -77,7 +79,7 @@ def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
 
 def _head(text: str) -> list[str]:
     lines = re.split("\r\n?|\n", text[:_HEAD_BYTES], maxsplit=_HEAD_LINES)[:_HEAD_LINES]
-    return [line for line in lines if line.strip() and not line.startswith("#")] or lines
+    return [line for line in lines if line.strip() and not line.startswith(("#", "%"))] or lines
 
 
 def _cells(line: str, separator: str) -> list[str]:

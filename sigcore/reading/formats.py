@@ -3,9 +3,13 @@
 import csv
 import gzip
 import io
+import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
+from numbers import Real
 from pathlib import PurePath
 from tokenize import TokenError
 from typing import Any
@@ -13,37 +17,54 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from charset_normalizer import from_bytes
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from ..base.errors import InputError
 from ..limits import MAX_FILE_BYTES, check_cells, check_file_size, check_shape
+from ..streams.frames import as_dates, index_parts, unpadded_lengths
 from ..streams.stream import channel_names
-from .archive import ts_columns
+from .archive import read_ts
 from .delimited import as_columns, split_text
 from .grid import table_from_grid
-from .names import unique_names
-from .options import Options, counted, quoted
-from .table import Column, Table, find
+from .names import find, find_present, is_named, unique_names
+from .notes import Note, counted, quoted
+from .options import Options
+from .table import Column, Table, tidied
 
 _DAMAGE = (
     *(OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile),
     *(SyntaxError, TokenError, MemoryError),  # from the header of an array
     *(csv.Error, pa.ArrowException, CalamineError),
 )
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# Formats that are not read, by how they begin or by their ending. Some pass for rows of text.
+_BEGINNINGS = {
+    "a GPX track": r"(<\?xml[^>]*>\s*)?<gpx",
+    "HTML": r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|meta|body|table)\b",
+    "XML": r"<\?xml",
+    "JSON": r'(\[\s*)?\{\s*"|\[\s*\[',
+    "a .tsf file": r"([#@].*\n\s*)*@frequency",
+    "an ARFF file": r"([%#].*\n\s*)*@relation",
+    "a PDF": "%PDF-",
+}
+_ENDINGS = ".json .jsonl .arff .tsf .zip .npz .mat .h5 .hdf5 .nc .pkl .feather .rds .sav .dta .edf"
 
 
 def read_file(name: str, content: bytes | str, options: Options) -> Table:
     """The name's ending says what the format is. Any other ending is delimited text."""
     suffix = PurePath(name.lower()).suffix
     check_file_size(len(content))
+    _check_format(suffix, content)
     try:
         if isinstance(content, str):
-            return _ts(name, content, options) if suffix == ".ts" else _text(content, options)
+            content = content.lstrip("\ufeff")
+            if suffix == ".ts":
+                return read_ts(PurePath(name).stem, content, options)
+            return _text(content, options)
         if suffix == ".gz":
             return read_file(name[:-3], _gunzipped(content), options)
-        if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        if suffix in _WORKBOOKS:
             return _workbook(content, options)
         if suffix in (".parquet", ".pq"):
             return _parquet(content, options)
@@ -59,26 +80,63 @@ def read_file(name: str, content: bytes | str, options: Options) -> Table:
         ) from error
 
 
+def _check_format(suffix: str, content: bytes | str) -> None:
+    start = content[:5000] if isinstance(content, str) else content[:5000].decode("latin-1")
+    known = [what for what, begins in _BEGINNINGS.items() if re.match(begins, start.lstrip(), re.I)]
+    if suffix != ".ts" and (known or suffix in _ENDINGS.split()):
+        raise InputError(
+            f"This is {known[0] if known else f'a {suffix} file'}, a format that is not supported. "
+            "Save the table as CSV, Excel or Parquet."
+        )
+
+
 def read_frame(frame: pd.DataFrame, options: Options) -> Table:
-    has_header = not isinstance(frame.columns, pd.RangeIndex)
-    if any(frame.index.names) or frame.index.dtype.kind in "mM":
-        unnamed = frame.index.names == [None]
-        frame = frame.reset_index(names="time" if unnamed else None, allow_duplicates=True)
-        has_header = True
+    """The index gives the id and the time, where it has them and the options name no others."""
     check_cells(*frame.shape)
     if frame.empty:
         raise InputError("There are no rows of data.")
-    names = unique_names([str(name) if has_header else "" for name in frame.columns])
-    columns = {name: _column(cells) for name, (_, cells) in zip(names, frame.items(), strict=True)}
-    return Table(columns, np.arange(1, len(frame) + 1), options, [], has_header)
+    has_header = not isinstance(frame.columns, pd.RangeIndex)
+    keys, times = index_parts(frame)
+    header = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
+    if times is None:
+        index = [(frame.index.name, frame.index)] if frame.index.name else []
+    else:
+        index = [(key.name or "id", key) for key in keys] + [(times.name or "time", times)]
+    # Row numbers under the keys of `pd.concat` only order the rows, if a column has the time.
+    has_time = any(
+        cells.dtype.kind in "mM" or is_named(str(n), "time") for n, cells in frame.items()
+    )
+    if keys and times is not None and not times.name and times.dtype.kind in "iu" and has_time:
+        index.pop()
+    own = (
+        header if has_header else channel_names(None, len(header)) if index else [""] * len(header)
+    )
+    names = unique_names([*own, *(str(name) for name, _ in index)])
+    names = names[len(own) :] + names[: len(own)]
+    cells = [*(pd.Series(level) for _, level in index), *(cells for _, cells in frame.items())]
+    columns = dict(zip(names, map(_column, cells), strict=True))
+    roles = (
+        tuple(names[: len(keys)]),
+        tuple(names[len(keys) : len(index)] if times is not None else ()),
+    )
+    lines = np.arange(1, len(frame) + 1)
+    return Table(columns, lines, options, [], has_header or bool(index), index=roles)
 
 
 def _column(cells: "pd.Series[Any]") -> Column:
+    if cells.dtype.kind == "O" and (dates := as_dates(pd.Index(cells))) is not None:
+        cells = pd.Series(dates)
     is_typed = cells.dtype.kind in "iufbmM"
     array = pa.table({"": cells if is_typed else cells.astype("str")})[0].combine_chunks()
     if is_typed:
         return Column(array.cast(pa.float64()) if cells.dtype.kind == "f" else array)
-    return Column(pc.utf8_trim_whitespace(array.cast(pa.string())))
+    is_text = isinstance(cells.dtype, pd.StringDtype)
+    typed = None if is_text else np.array(list(map(_typed, cells)))
+    return Column(tidied(array.cast(pa.string())), typed)
+
+
+def _typed(cell: object) -> float:
+    return float(cell) if isinstance(cell, float | Real | Decimal) else np.nan
 
 
 def _gunzipped(content: bytes) -> bytes:
@@ -103,7 +161,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _text(text: str, options: Options) -> Table:
-    grid, separator, widths = split_text(text.lstrip("\ufeff") or "\n", options)
+    grid, separator, widths = split_text(text or "\n", options)
     table = table_from_grid(grid, options, [])
     short = [row + 1 for row, width in widths.items() if width < len(table.columns)]
     if (lines := table.lines[np.isin(table.lines, short)]).size:
@@ -115,25 +173,42 @@ def _text(text: str, options: Options) -> Table:
     return table
 
 
-def _ts(name: str, text: str, options: Options) -> Table:
-    columns, lines = ts_columns(PurePath(name).stem, text)
-    return Table({name: Column(cells) for name, cells in columns.items()}, lines, options, [])
+def sheet_names(name: str, content: bytes) -> list[str]:
+    """The sheets that a workbook shows. Any other file, or a damaged one, has none."""
+    with suppress(InputError, *_DAMAGE):
+        if PurePath(name.lower()).suffix in _WORKBOOKS:
+            return _visible(_opened(content))
+    return []
+
+
+def _opened(content: bytes) -> CalamineWorkbook:
+    if zipfile.is_zipfile(file := io.BytesIO(content)):
+        check_file_size(sum(part.file_size for part in zipfile.ZipFile(file).filelist))
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
 
 
 def _workbook(content: bytes, options: Options) -> Table:
-    if zipfile.is_zipfile(file := io.BytesIO(content)):
-        check_file_size(sum(part.file_size for part in zipfile.ZipFile(file).filelist))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    names = book.sheet_names
-    wanted = [find(options.sheet, names, "sheet")] if options.sheet else names
-    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+    book = _opened(content)
+    names = [find(options.sheet, book.sheet_names, "sheet")] if options.sheet else _visible(book)
+    names = [n for n in names if not find_present(options.outcomes_sheet, [n])] or names
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     sheet = max(sheets, key=lambda one: one.height * one.width)
-    notes = [f'Read the sheet "{sheet.name}", the largest of {quoted(names)}.'] * (len(wanted) > 1)
-    rows = [
-        [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
-        for row in sheet.to_python(skip_empty_area=False)
-    ]
-    return table_from_grid(as_columns(rows), options, notes)
+    notes: list[str] = []
+    if len(names) > 1:
+        notes.append(Note.quoting(f"Read the largest of {len(names)} sheets", [sheet.name]))
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    grid = as_columns([list(map(_shown, row)) for row in rows])
+    return table_from_grid(grid, options, notes, np.array([list(map(_typed, r)) for r in rows]))
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def _parquet(content: bytes, options: Options) -> Table:
@@ -156,4 +231,5 @@ def _array(array: np.ndarray[Any, Any], options: Options) -> Table:
     frame = pd.DataFrame(array.reshape(-1, width), columns=channel_names(None, width))
     frame.insert(0, "id", np.arange(1, streams + 1).repeat(length))
     frame.insert(1, "time", np.tile(np.arange(length), streams))
-    return read_frame(frame, replace(options, target=options.target or ""))
+    is_row = np.arange(length) < unpadded_lengths(np.where(pd.isna(array), np.nan, 0))[:, None]
+    return read_frame(frame[is_row.ravel()], replace(options, target=options.target or ""))

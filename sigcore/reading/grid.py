@@ -1,39 +1,41 @@
-"""From a grid of text to a table: find the header, and set aside what is not data."""
+"""From a grid of text to a table: name the columns, and set aside the rows that are not data."""
 
 import re
-from statistics import median
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.arrays import Flags, Indices
+from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
-from .names import role_by_name, unique_names
+from .header import find_header
+from .names import unique_names
 from .notes import Note, counted
 from .options import Options
-from .spelling import CLOCK, DATE, GAPS, NUMBER
-from .table import Column, Table, flags, is_empty, matches, trimmed
+from .spelling import CLOCK, DATE, NUMBER
+from .table import Column, Table, flags, is_empty, matches, tidied
 
-_HEAD_ROWS = 60
-_VALUE = re.compile(f"{NUMBER}|{DATE}|{CLOCK}", re.IGNORECASE)
+_HEAD_ROWS, _HEAD_CELLS = 200, 100_000
 _SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average|count)\b[^\d]*")
 
 Row = list[str]
 
 
-def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) -> Table:
-    """`grid` has a cell in every column for every line."""
-    used = [(column, ~is_empty(column)) for column in map(trimmed, grid)]
-    used = [(column, is_filled) for column, is_filled in used if is_filled.any()]
-    if not used:
+def table_from_grid(
+    grid: list[pa.Array], options: Options, notes: list[str], typed: Floats | None = None
+) -> Table:
+    """`grid` has a cell in every column for every line. `typed` has a workbook's numbers."""
+    grid = list(map(tidied, grid))
+    filled = np.array([~is_empty(column) for column in grid])
+    if not filled.any():
         raise InputError("There are no rows: the file is empty.")
-    grid, filled = [column for column, _ in used], np.array([is_filled for _, is_filled in used])
-    rows = np.flatnonzero(filled.any(axis=0))
-    head = _rows(grid, rows[:_HEAD_ROWS])
-    start, has_header = _start(head, rows, options.header)
-    header = head[start] if has_header else [""] * len(grid)
-    body = rows[start + has_header :]
+    used = np.flatnonzero(filled.any(axis=1))
+    grid, filled, rows = [grid[n] for n in used], filled[used], np.flatnonzero(filled.any(axis=0))
+    head = rows[: min(_HEAD_ROWS, _HEAD_CELLS // len(grid))]
+    start, units, stop, header = find_header(
+        np.array(_rows(grid, head), object), head, options.header
+    )
+    body = rows[stop:]
 
     def skip(what: str, lines: Indices) -> None:
         nonlocal body
@@ -44,11 +46,12 @@ def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) ->
             notes.append(Note.quoting(f"Skipped {what} on line {lines[0] + 1}{more}", [first]))
 
     skip("a title", rows[:start])
-    if has_header and _are_units(head[start + 1 : start + 3]):
-        skip("the units", body[:1])
+    if units - start > 1:
+        notes.append(f"Joined the names on lines {rows[start] + 1} to {rows[units - 1] + 1}.")
+    skip("the units", rows[units:stop])
     skip("a comment", body[_comments(grid, filled)[body]])
-    if has_header:
-        skip("a repeated header", body[_equal_to(header, grid, body)])
+    for row in _rows(grid, rows[start:stop]):
+        skip("a repeated header", body[_equal_to(row, grid, body)])
     skip("a total", _subtotals(grid, filled, body))
     skip("a total or a footnote", body[len(body) - _footer(_rows(grid, body[-10:])) :])
     if not len(body):
@@ -57,73 +60,20 @@ def table_from_grid(grid: list[pa.Array], options: Options, notes: list[str]) ->
         body = np.union1d(body, np.setdiff1d(np.arange(body[0], body[-1]), rows))
     elif blank := int(rows[-1] - rows[start] + 1 - len(rows[start:])):
         notes.append(f"Skipped {counted(blank, 'empty line')}.")
-    if has_header:
-        _check_width(header, filled, body)
-    kept = [n for n in range(len(grid)) if header[n] or filled[n, body].any()]
-    names = unique_names([header[n] for n in kept])
-    whole = body[-1] - body[0] + 1 == len(body)
-    cells = (grid[n][body[0] : body[-1] + 1] if whole else grid[n].take(body) for n in kept)
-    columns = dict(zip(names, map(Column, cells), strict=True))
-    return Table(columns, body + 1, options, notes, has_header)
+    names = header or [""] * len(grid)
+    if any(names):
+        _check_width(names, filled, body)
+    kept = [n for n in range(len(grid)) if names[n] or filled[n, body].any()]
+    columns = {
+        name: Column(grid[n].take(body), None if typed is None else typed[body, used[n]])
+        for n, name in zip(kept, unique_names([names[n] for n in kept]), strict=True)
+    }
+    return Table(columns, body + 1, options, notes, header is not None)
 
 
 def _rows(grid: list[pa.Array], rows: Indices) -> list[Row]:
     places = pa.array(rows)
     return [list(row) for row in zip(*(c.take(places).to_pylist() for c in grid), strict=True)]
-
-
-def _fill(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def _is_word(cell: str) -> bool:
-    return cell not in GAPS and (not _VALUE.fullmatch(cell) or cell.lower() == "no")
-
-
-def _is_wordy(row: Row) -> bool:
-    return all(_is_word(cell) or cell in GAPS for cell in row) and any(map(_is_word, row))
-
-
-def _start(head: list[Row], lines: Indices, header: bool | None) -> tuple[int, bool]:
-    """The first row of the table proper, and whether it names the columns."""
-    fills = [0 if row[0].startswith("# ") and len(head) > 1 else _fill(row) for row in head]
-    usual = median(fills[len(fills) // 2 :])
-    apart = [*(np.diff(lines[: len(head)]) > 1), False]
-    wordy = [n for n, row in enumerate(head) if _is_wordy(row)]
-    if wordy and header is not False:
-        best = max(wordy, key=lambda n: (fills[n], any(map(role_by_name, head[n])), not apart[n]))
-        above = all(n in wordy or fills[n] < fills[best] for n in range(best))
-        if above and (2 * fills[best] > usual or (not head[best][0] and usual <= 2)):
-            return best, True
-    start = next(
-        (n for n, row in enumerate(head) if 2 * fills[n] > usual or not any(map(_is_word, row))), 0
-    )
-    return start, _names_columns(head[start], head[start + 1 :]) if header is None else header
-
-
-def _names_columns(row: Row, below: list[Row]) -> bool:
-    """Whether a row with numbers in it is a header, as in id, 2023, 2024."""
-    if not below:
-        return False
-    counting = [str(n) for n in range(len(row))]
-    if len(row) > 1 and row in (counting, ["", *counting[:-1]]):  # as pandas names columns
-        return not row[0] or all("." in cell for cell in below[0])
-    return any(
-        _is_word(cell) and not any(_is_word(other[n]) for other in below)
-        if n == 0 and not role_by_name(cell)
-        else bool(role_by_name(cell)) and all(other[n] != cell for other in below)
-        for n, cell in enumerate(row)
-        if cell
-    )
-
-
-def _are_units(rows: list[Row]) -> bool:
-    """Whether the first of two rows has words where the second has all its numbers."""
-    if len(rows) < 2 or len(rows[0]) < 2 or any(map(_VALUE.fullmatch, rows[0])):
-        return False
-    above_values = [unit for unit, cell in zip(*rows, strict=True) if _VALUE.fullmatch(cell)]
-    lacks_first = not rows[0][0] and bool(rows[1][0])
-    return lacks_first or (len(above_values) > 1 and any(map(_is_word, above_values)))
 
 
 def _comments(grid: list[pa.Array], filled: Flags) -> Flags:
@@ -155,8 +105,8 @@ def _footer(tail: list[Row]) -> int:
     for count, row in enumerate(reversed(tail)):
         first = next(filter(None, row))
         is_total = _SUMMARY.fullmatch(first) and sum(first in other for other in tail) == 1
-        is_alone = _fill(row) == 1 < _fill(tail[0]) and row[0]
-        is_remark = is_alone and _is_word(first) and not re.fullmatch(r"[\w-]+", first)
+        is_alone = not any(row[1:]) and sum(map(bool, tail[0])) > 1
+        is_remark = is_alone and not re.fullmatch(rf"(?i)[\w-]+|{NUMBER}|{DATE}|{CLOCK}", first)
         if not (is_total or is_remark):
             return count
     return 0

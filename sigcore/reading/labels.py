@@ -1,38 +1,22 @@
-"""What belongs to a stream as a whole: its id, its target and its side of the split."""
+"""What belongs to a stream as a whole, such as its target and its side of the split."""
 
-from collections.abc import Sequence
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Indices
-from .names import words
+from .names import FILE_COLUMN, is_named, words
 from .numbers import read_targets
-from .table import Column, Table, is_empty
+from .options import ChangingTargetError
+from .table import Column, Table
 
 _CHECKING = ("val", "valid", "validation", "dev")
-SIDES = dict.fromkeys(("train", "training", *_CHECKING), False) | dict.fromkeys(
+_SIDES = dict.fromkeys(("train", "training", *_CHECKING), False) | dict.fromkeys(
     ("test", "testing", "holdout"), True
 )
-
-
-def read_ids(table: Table, names: Sequence[str]) -> tuple[Indices, list[str]]:
-    """Each row's stream, counted in order of appearance, and each stream's id."""
-    for name in names:
-        if (blank := is_empty(table[name].text)).any():
-            # Merged cells leave an id on the first of its rows only.
-            if blank[0] or table.distinct(name) - 1 < (~blank).sum():
-                table.refuse(name, blank, "the row has no id. Fill it in, or remove the row.")
-            filled = pc.fill_null_forward(pc.if_else(blank, None, table[name].text))
-            table.columns[name] = Column(filled)
-            table.notes.append(f'Filled the empty cells of "{name}" with the id above.')
-    streams = table.groups(names)
-    firsts = first_rows(streams)
-    parts = [table[name].text.take(firsts) for name in names]
-    return streams, pc.binary_join_element_wise(*parts, " / ").to_pylist() if parts else []
 
 
 def first_rows(streams: Indices) -> Indices:
@@ -47,30 +31,35 @@ def changing_streams(column: Column, streams: Indices) -> int:
     return int(np.count_nonzero(np.bincount(streams[_per_stream(codes, streams)[1]])))
 
 
-def stream_targets(table: Table, name: str, streams: Indices) -> NDArray[Any]:
-    targets, differs = _per_stream(read_targets(table, name), streams)
-    table.refuse(
-        name,
-        differs,
-        "the target changes to {} within a stream. Give each stream one target, "
-        "or cut the streams into sliding windows.",
-    )
-    return targets
-
-
-def stream_values(table: Table, name: str, streams: Indices, role: str) -> NDArray[Any]:
+def stream_values(
+    table: Table, name: str, streams: Indices, role: str, owner: str = "stream"
+) -> NDArray[Any]:
     """The one value that a column has in each stream: numbers with NaN, or text with None."""
-    column = table[name]
-    cells = np.asarray(column.present.cast("string"), object) if role == "group" else None
-    values, differs = _per_stream(read_targets(table, name) if cells is None else cells, streams)
-    table.refuse(name, differs, f"the {role} changes to {{}} within a stream.")
+    if role == "group":  # 007 and 7 are two subjects
+        cells = np.asarray(table[name].present.cast("string"), object)
+    else:
+        cells = read_targets(table, name)
+    values, differs = _per_stream(cells, streams)
+    complaint = f"the {role} changes to {{}} within one {owner}. Give each {owner} one {role}"
+    if (role, owner) == ("target", "stream"):
+        complaint += ", or cut the streams into sliding windows."
+        table.refuse(name, differs, complaint, ChangingTargetError)
+    table.refuse(name, differs, complaint + ".")
     return values
+
+
+def is_split(table: Table, name: str) -> bool:
+    column = table[name]
+    if column.content == "text" and name != FILE_COLUMN:
+        sides = {cell.lower() for cell in column.sample}
+        return sides <= _SIDES.keys() and (len(sides) > 1 or is_named(name, "split"))
+    return bool(re.fullmatch("is (train|test)", words(name)))
 
 
 def read_split(table: Table, name: str) -> Flags:
     """Whether each row is for testing. A yes or a 1 means test, unless the name says train."""
     yes = "train" not in words(name) or "test" in words(name)
-    sides = SIDES | dict.fromkeys(("1", "true", "yes"), yes)
+    sides = _SIDES | dict.fromkeys(("1", "true", "yes"), yes)
     sides |= dict.fromkeys(("0", "false", "no"), not yes)
     codes = table[name].codes
     cells = [cell.lower() for cell in table[name].text.take(first_rows(codes)).to_pylist()]

@@ -1,51 +1,99 @@
 """Telling a row for each stream (wide) from a row for each sample (long)."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
 
 from .names import is_named, words
-from .options import AmbiguityError
-from .sources import FILE_COLUMN
+from .numbers import read_numbers
+from .roles import Roles, named
+from .spelling import DATE, MONTH, WHOLE, YEAR
 from .table import Table
 
 # Unnamed columns beyond this many are more often samples than channels.
 _MANY = 20
+_FEWEST_SAMPLES = 3
 
 
-def is_wide(table: Table, free: list[str], given: dict[str, list[str]]) -> bool:
-    if table.options.layout:
-        return table.options.layout == "wide"
-    free = [name for name in free if name != FILE_COLUMN]
-    if len(free) < 4 or given.get("time") or table.options.window:
+def is_wide(table: Table, roles: Roles, names: list[str]) -> bool:
+    options = table.options
+    if options.layout:
+        return options.layout == "wide"
+    if dated_columns(names) and not roles.time:
+        return True
+    if len(names) < 4 or roles.time or options.window or has_id_and_counter(table):
         return False
-    if any(is_named(name, "time") or table[name].kind in ("date", "clock") for name in free):
+    if named(names, "time") or table.holding(names, "date", "clock"):
         return False
-    ids = given.get("id", [name for name in free if is_named(name, "id")])
+    ids = roles.id if options.id is not None else named(names, "id")
     if ids and table.distinct(*ids) < len(table) and table.files is None:
         return False
     if table.has_header:
-        stem, numbered = Counter(re.sub(r"[\d.]+", "0", name) for name in free).most_common(1)[0]
-        if numbered < max(3, 0.5 * len(free)):
+        runs = numbered_columns(names)
+        samples = sum(map(len, runs.values()))
+        if 2 * samples < len(names):
             return False
         if ids and table.distinct(*ids) == len(table):
             return True
-        labelled = given.get("target") or any(
-            is_named(name, "target") or table[name].kind == "text" for name in free
-        )
-        labelled = labelled and not re.match("(?i)ch|sensor|electrode|eeg|emg", stem)
-    else:
-        numbered, labelled = len(free), given.get("target") or looks_like_labels(table, free[0])
-        if is_archive(table):
-            return True
-    if numbered < _MANY and not labelled:
-        return False
-    if numbered >= _MANY and labelled:
+        is_labelled = bool(options.target or named(names, "target") or table.holding(names, "text"))
+        # Three columns each for acc and gyro are axes.
+        if len(runs) > 1 and samples == 3 * len(runs):
+            return False
+        is_labelled &= not re.match("(?i)(exg |eeg )?ch|sensor|electrode|eeg|emg", min(runs))
+    elif is_archive(table):
         return True
-    raise AmbiguityError(
-        f"Each row, with its {len(free):,} cells, can be a whole stream or one sample of a stream.",
-        "layout",
-        {"wide": "a row is a stream", "long": "a row is a sample"},
-    )
+    elif table.holding(names[1:-1], "text"):  # labels stand at the ends of a wide row
+        return False
+    else:
+        samples, is_labelled = len(names), bool(options.target or is_label(table, names[0]))
+    if is_labelled == (samples >= _MANY):
+        return is_labelled
+    question = f"Each row, with its {len(names):,} cells, can be a whole stream or one sample."
+    choices = {"wide": "a row is a stream", "long": "a row is a sample"}
+    return table.ask(question, "layout", choices) == "wide"
+
+
+def dated_columns(names: Sequence[str]) -> dict[str, str]:
+    """The columns that are named by a year, a month or a date, each with that time."""
+    pattern = rf"(?i)(?:[xy]|yr ?)?({YEAR})(?: \[.*\])?|({DATE}|{MONTH})"
+    found = {name: match[1] or match[2] for name in names if (match := re.fullmatch(pattern, name))}
+    # Years stand alone. Among x1 to x2500 they are just numbers.
+    is_numbered = any(re.fullmatch(r"(?i)[xy]?(\d{1,3}|1[0-7]\d\d)", name) for name in names)
+    return found if len(found) >= _FEWEST_SAMPLES and not is_numbered else {}
+
+
+def numbered_columns(names: Sequence[str]) -> dict[str, list[str]]:
+    """The longest runs of names such as hr_1, hr_2, hr_3, by what they have in common."""
+    runs: dict[str, list[str]] = {}
+    for name in names:
+        if match := re.fullmatch(r"(.*?)[ _.-]*\d[\d.]*(\D*)", name):
+            runs.setdefault(match[1] + match[2], []).append(name)
+    longest = max([_FEWEST_SAMPLES, *map(len, runs.values())])
+    return {stem: run for stem, run in runs.items() if len(run) == longest}
+
+
+def wide_ids(table: Table, names: list[str]) -> tuple[str, ...]:
+    """A column named as an id. Beside dates, as many labels as tell the rows apart."""
+    ids, dated = named(names, "id")[:1], dated_columns(names)
+    if not dated:
+        texts = [n for n in table.holding(names[:1], "text") if not is_named(n, "target")]
+        is_unique = table.has_header and table.distinct(*texts) == len(table) > 3
+        return tuple(ids or texts * is_unique)
+    labels = table.holding(names, "text") or [name for name in names[:1] if name not in dated]
+    for name in labels:
+        if not is_named(name, "target") and table.distinct(*ids, name) > table.distinct(*ids):
+            ids.append(name)
+    return tuple(ids or [name for name in labels[:1] if not is_named(name, "target")])
+
+
+def wide_targets(table: Table, names: list[str]) -> list[str]:
+    texts = table.holding(names, "text")
+    if table.has_header:
+        sure = named(names, "target") or [name for name in names if words(name) == "y"]
+        return sure if sure or dated_columns(names) else [n for n in texts if not is_named(n, "id")]
+    ends = [name for name in names[:1] + names[-1:] if is_label(table, name)]
+    return texts or (names[:1] if is_archive(table) else ends)
 
 
 def is_archive(table: Table) -> bool:
@@ -53,18 +101,29 @@ def is_archive(table: Table) -> bool:
     return bool(re.search(r" (train|test) (tsv|txt|csv)( gz)?$", words(table.name)))
 
 
-def looks_like_labels(table: Table, name: str) -> bool:
+def is_label(table: Table, name: str) -> bool:
     """Text, or a few whole numbers in a table that otherwise has fractions or many columns."""
-    column = table[name]
-    if column.kind == "text":
-        return True
-    inner = list(table.columns.values())[1:-1][:_MANY]
-    return (
-        _whole(column.sample)
+    column, inner = table[name], list(table.columns.values())[1:-1][:_MANY]
+    return column.content == "text" or (
+        column.looks_like(WHOLE)
         and len(set(column.sample)) <= max(2, len(column.sample) / 2)
-        and not all(_whole(other.sample) and len(inner) < _MANY for other in inner)
+        and not all(other.looks_like(WHOLE) and len(inner) < _MANY for other in inner)
     )
 
 
-def _whole(cells: list[str]) -> bool:
-    return all(re.fullmatch(r"-?\d+(\.0*)?|-?\d\.\d?0*e\+0\d", cell) for cell in cells)
+def has_id_and_counter(table: Table) -> bool:
+    """Whether the second column counts 1, 2, 3, … afresh for each value of the first."""
+    first, second, *others = table.names
+    return len(others) > 1 and table.distinct(first) > 1 and counts_rows(table, second, [first])
+
+
+def counts_rows(table: Table, name: str, ids: Sequence[str]) -> bool:
+    """Whether a column goes up by one on each row of each stream, mostly from 0 or 1."""
+    streams = table.codes(*ids)
+    if not table[name].looks_like(r"\d+") or len(table) < 3 * (streams.max() + 1):
+        return False
+    numbers = read_numbers(table, name)
+    order = np.argsort(streams, kind="stable")
+    is_first = np.diff(streams[order], prepend=-1) > 0
+    steps = np.diff(numbers[order])[~is_first[1:]]
+    return bool((steps == 1).all() and np.median(numbers[order][is_first]) <= 1)

@@ -3,41 +3,65 @@
 import re
 from collections.abc import Sequence
 
+from ..base.errors import InputError
+from .notes import quoted
+
+# Columns that the reader adds.
+FILE_COLUMN, CLASS_COLUMN, SPLIT_COLUMN, RUN_COLUMN = "(file)", "(file class)", "(split)", "(run)"
+
+_PEOPLE = "patient|subject|subj|participant|person|user|customer|animal"
+_EQUIPMENT = "device|station|instance|entity"
 _THINGS = (
-    "patient|subject|participant|person|user|customer|stream|series|sequence|record|recording|"
-    "case|trial|session|episode|run|instance|entity|device|station|ticker|symbol|animal|file"
+    "stream|series|sequence|record|recording|case|trial|session|episode|run|ticker|symbol|file"
 )
-_SUBJECTS = (
-    "patient|subject|subj|participant|person|individual|volunteer|user|customer|client|animal|"
-    "speaker|writer|student|athlete|player|driver|mouse|rat"
-)
+_NUMBERED = " ?(id|no|nr|number|name|code)?"
+_UNITS = "[mnu]?s|secs?|seconds?|millis|mins?|minutes?|h|hrs|hours?|d|days?|utc|gmt|local|unix"
+_STEPS = "(time|date|frame|step) ?(id|idx|index|steps?|points?)"
+_COUNTERS = "(sample|packet|seq|scan|line) ?(id|index|no|num|number|counter)?|(.* )?counter"
 _AFTERWARDS = (
     r"died|dead|deaths?|alive|mortality|expire\w*|surviv\w*|discharge\w*|readmi\w*|los|stay|"
     r"status|event|censor\w*|result|diagnosis|dx|final|last|end|ended|total|duration|length|"
-    r"follow ?up|fu ?time|after|post|next|future|fail\w*|rul|churn\w*|score|grade|cost|"
-    r"predict\w*|days|time|y"
+    r"follow ?up|fu ?time|after|post|next|future|fail\w*|rul|churn\w*|predict\w*|days|time|y"
 )
-_UNITS = "[mnu]?s|secs?|seconds?|millis|mins?|minutes?|h|hrs|hours?|d|days?|utc|local|unix"
-_ROLES = {
-    "id": rf"(.* )?(id|uu?id|identifier)|id .*|pid|mrn|({_THINGS}) ?(id|no|nr|number|name|code)?",
-    "subject": rf"({_SUBJECTS}) ?(id|no|nr|number|name|code)?|pid|mrn|u?subjid",
-    "known before": r"(.* )?(age|sex|gender|height|ethnicity|race)|age .*|bmi|weight( kg)?",
-    "known after": rf"(.* )?({_AFTERWARDS})( .*)?",
-    "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|zeit|datum)( ({_UNITS}))?",
-    "maybe time": (
-        r"(.* |chart)?(time|date|timestamp)|(time ?)?(step|point)|elapsed.*|frame|tick|epoch|"
-        r"period|visit|(second|sec|minute|hour|day|week|month|year)s?|ms|time since .*"
+_MEANINGS = {
+    "id": (
+        rf"(?!{_STEPS}$)((.* )?(id|uu?id|identifier)|id .*|pid|mrn|u?subjid|"
+        rf"({_PEOPLE}|{_EQUIPMENT}|{_THINGS}){_NUMBERED})"
     ),
+    "subject": (
+        rf"({_PEOPLE}|individual|volunteer|client|speaker|writer|student|athlete|player|driver|"
+        rf"mouse|rat){_NUMBERED}|pid|mrn|u?subjid"
+    ),
+    "equipment": rf"({_EQUIPMENT}|sensor|logger){_NUMBERED}",
+    "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|(uhr)?zeit|datum)( ({_UNITS}))?",
+    "maybe time": (
+        rf"(.* |chart)?(time|date|datum|time ?stamp)( ({_UNITS}))?|time ?stamp .*|{_STEPS}|step|"
+        r"point|(.* )?elapsed.*|frame|tick|epoch|cycle|period|visit|quarter|ms|millis|"
+        r"(second|sec|minute|hour|day|week|month|year)s?|(.* )?since .*"
+    ),
+    "birth": r"dob|(.* )?(birth\w*|born|geburt\w*)( .*)?",
+    "year": "year|yr|yy|yyyy|jahr",
+    "quarter": "quarter|qtr|quartal",
+    "day of year": "doy|day of year|julian day",
+    "month": "month|mon?|mm|monat",
+    "day": "day|dd|dy|tag",
+    "hour": "hour|hh|hr|stunde",
+    "minute": "minute|min|mn|mm",
+    "second": "second|sec|ss",
     "target": r"(.* )?(target|label|class|outcome)s?|(target|label|class|outcome) .*|response",
     "split": r"split|(data ?|sub)?set|fold|partition|train test|(is )?(train|test)(ing)?",
     "variable": (
-        r"(variable|var|parameter|param|measure|measurement|channel|metric|signal|feature|"
-        r"sensor|item|indicator|attribute|analyte|key)( ?(name|id))?|name|type"
+        r"(variable|var|parameter|param|measure|measurement|channel|metric|signal|feature|kind|"
+        r"sensor|item|indicator|attribute|analyte|key|field|element|vital|lab|test)"
+        r"( ?(name|id|code|type))?|name|type"
     ),
-    "value": r"value|val|value ?num|reading|result",
+    "value": r"(obs |result |numeric )?(value|val)|value ?num|reading|result|measurement",
     "row number": r"|column 1|index|idx|row( ?(id|no|num|number|names?))?|unnamed \d+|no|nr|n",
+    "counter": rf"{_COUNTERS}|index|idx|frame( id)?",
+    "remark": r"(remark|note|comment|bemerkung|kommentar)s?",
+    "known before": r"age( .*)?|sex|gender|height|weight|bmi|ethnicity|race",
+    "known after": rf"(.* )?({_AFTERWARDS})( .*)?",
 }
-_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 
 
 def words(name: str) -> str:
@@ -45,13 +69,9 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
-def is_named(name: str, role: str) -> bool:
-    return bool(_PATTERNS[role].fullmatch(words(name)))
-
-
-def role_by_name(name: str) -> str | None:
-    """The first of the main roles that a name suggests."""
-    return next((role for role in ("id", "time", "target") if is_named(name, role)), None)
+def is_named(name: str, *meanings: str) -> bool:
+    """Whether a name suggests any of these meanings."""
+    return any(re.fullmatch(_MEANINGS[meaning], words(name)) for meaning in meanings)
 
 
 def unique_names(header: Sequence[str]) -> list[str]:
@@ -63,3 +83,33 @@ def unique_names(header: Sequence[str]) -> list[str]:
             name = f"{name} ({n})"
         names[name] = None
     return list(names)
+
+
+def find(wanted: str, names: Sequence[str], what: str = "column") -> str:
+    """The name meant, forgiving case and outer spaces."""
+    if wanted in names:
+        return wanted
+    close = [name for name in names if name.casefold() == str(wanted).strip().casefold()]
+    if not close:
+        raise InputError(f'There is no {what} "{wanted}". Choose from {quoted(names, 20)}.')
+    return close[0]
+
+
+def listed(wanted: str | Sequence[str] | None, names: Sequence[str]) -> list[str]:
+    """An option as a list. A string is split at its commas, unless it is one of the names."""
+    if isinstance(wanted, str):
+        return [wanted] if wanted in names else re.findall("[^,]+", wanted)
+    return list(wanted or [])
+
+
+def find_all(
+    wanted: str | Sequence[str] | None, names: Sequence[str], what: str = "column"
+) -> list[str]:
+    """The names meant by an option."""
+    return list(dict.fromkeys(find(name, names, what) for name in listed(wanted, names)))
+
+
+def find_present(wanted: str | Sequence[str] | None, names: Sequence[str]) -> list[str]:
+    """Those of the names that an option asks for. It may ask for others too."""
+    asked = {str(name).strip().casefold() for name in listed(wanted, names)}
+    return [name for name in names if name.casefold() in asked]

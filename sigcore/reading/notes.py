@@ -1,6 +1,9 @@
 """Wording for the reader's notes and messages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ..base.errors import InputError
 
 
 class Note(str):
@@ -23,6 +26,16 @@ class Note(str):
 
 def discreet(note: str) -> str:
     return note.discreet if isinstance(note, Note) else note
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Begin any refusal with the file that it is about."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"In {place}: {error.args[0]}", *error.args[1:])
+        raise
 
 
 def quoted(names: Sequence[object], most: int = 8) -> str:

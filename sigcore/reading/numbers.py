@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats
-from .options import AmbiguityError
-from .spelling import NO, NUMBER_WITH, SPACERS, UNITS, YES, only_mark
-from .table import Table, flags, matches
+from .spelling import NO, NOT_AVAILABLE, NUMBER_WITH, SPACERS, UNITS, YES, only_mark
+from .table import Table, flags, matches, rewritten
 
 # More different numbers than this are measurements, so a word among them is a slip and no class.
 _MOST_NUMBERED_CLASSES = 20
@@ -20,8 +19,14 @@ _MOST_NUMBERED_CLASSES = 20
 
 def read_numbers(table: Table, name: str) -> Floats:
     """float64, with NaN for gaps."""
-    numbers = _plain(table, name)
-    values = np.asarray(_respelled(table, name) if numbers is None else numbers, np.float64)
+    column = table[name]
+    if column.is_text or column.typed is None:
+        numbers = _plain(table, name)
+        values = np.asarray(_respelled(table, name) if numbers is None else numbers, np.float64)
+        if column.typed is not None:
+            values = np.where(np.isnan(column.typed), values, column.typed)
+    else:
+        values = column.typed
     table.refuse(name, np.isinf(values), "{} is infinite. Give a number, or leave the cell empty.")
     return values
 
@@ -29,15 +34,14 @@ def read_numbers(table: Table, name: str) -> Floats:
 def read_targets(table: Table, name: str) -> NDArray[Any]:
     """Numbers with NaN for gaps or, for labels, text with None."""
     column = table[name]
-    if column.kind in ("number", "empty") and not re.fullmatch(
-        f"(?i){YES}|{NO}", "".join(column.sample[:1])
-    ):
+    is_worded = table.has_classes or re.fullmatch(f"(?i){YES}|{NO}", "".join(column.sample[:1]))
+    if column.content in ("number", "empty") and not is_worded:
         spellings = column.present.unique().drop_null().cast(pa.string())
         is_number = matches(spellings, "|".join([*NUMBER_WITH.values(), "-?nan|-?inf"]))
         if is_number.all() or is_number.sum() > _MOST_NUMBERED_CLASSES:
             return read_numbers(table, name)
     # Among labels, "none" and "-" are classes as often as they are gaps.
-    is_gap = matches(column.text, r"|#?n/?a|<na>|nan|null|\?")
+    is_gap = matches(column.text, rf"|n/?a|<na>|nan|null|\?|{NOT_AVAILABLE.replace(' ', '|')}")
     return np.asarray(pc.if_else(is_gap, None, column.text), object)
 
 
@@ -47,12 +51,12 @@ def _plain(table: Table, name: str) -> pa.Array | None:
     mark = table.options.decimal or table.decimal or ("," if table.semicolons else ".")
     if mark == "." or not column.is_text:
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            return column.present.cast(pa.float64(), safe=False)
+            return column.written.cast(pa.float64(), safe=False)
     return None
 
 
 def _respelled(table: Table, name: str) -> pa.Array:
-    encoded = table[name].present.cast(pa.string()).dictionary_encode()
+    encoded = table[name].written.cast(pa.string()).dictionary_encode()
     cells = encoded.dictionary
     for pattern, digit in ((YES, "1"), (NO, "0"), ("[+-]?inf(inity)?", "1e999")):
         cells = pc.if_else(matches(cells, pattern), digit, cells)
@@ -62,13 +66,13 @@ def _respelled(table: Table, name: str) -> pa.Array:
     if matches(cells, f".*[{UNITS}].*").any():
         table.notes.append(f'Dropped the currency or per cent signs in "{name}".')
     thousands = "," if mark == "." else "."
-    for old, new in (
+    cells = rewritten(
+        cells,
         (f"[{thousands}{SPACERS}{UNITS})]", ""),
         (r"^[+\-−–(]*[\-−–(]", "-"),
         (r"^(.+)-$", r"-\1"),
         (",", "."),
-    ):
-        cells = pc.replace_substring_regex(cells, old, new)
+    )
     return cells.cast(pa.float64()).take(encoded.indices)
 
 
@@ -81,7 +85,7 @@ def _mark(table: Table, name: str, cells: pa.Array) -> str:
         return "." if point.sum() >= comma.sum() else ","
     cell = cells[int(doubtful.argmax())].as_py()
     place = table.place(pc.index(table[name].text, cell).as_py(), name)
-    raise AmbiguityError(
+    return table.ask(
         f'{place}: "{cell}" can be read with a decimal point or a decimal comma.',
         "decimal",
         {".": cell.replace(",", ""), ",": cell.replace(".", "").replace(",", ".")},

@@ -1,19 +1,21 @@
 """What a caller can tell the reader, and what the reader may have to ask."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..base.errors import InputError
-from .notes import counted as counted
-from .notes import quoted as quoted
+from ..streams.clock import TIME_UNITS
+from .notes import quoted
 
 CHOICES = {
     "layout": ("long", "wide"),
-    "dates": ("day-first", "month-first", "serial", "none"),
+    "dates": ("day-first", "month-first", "year-first", "serial", "none"),
     "decimal": (".", ","),
-    "time_unit": ("s", "min", "h", "D"),
+    "time_unit": TIME_UNITS,
+    "id_spelling": ("exact", "loose"),
 }
+_LISTS = ("id", "time", "channels", "covariates", "join")
 
 
 @dataclass(frozen=True)
@@ -40,34 +42,46 @@ class Options:
     dates: str | None = None
     decimal: str | None = None
     time_unit: str | None = None
+    id_spelling: str | None = None
 
     def __post_init__(self) -> None:
-        for option, allowed in CHOICES.items():
-            if (given := getattr(self, option)) is not None and given not in allowed:
-                raise InputError(f'{option} must be one of {quoted(allowed)}; got "{given}".')
+        for option, value in self.given.items():
+            if option in CHOICES and value not in CHOICES[option]:
+                allowed = quoted(CHOICES[option])
+                raise InputError(f'{option} must be one of {allowed}; got "{value}".')
+            if option in _LISTS and not isinstance(value, str):
+                object.__setattr__(self, option, [str(name) for name in value])
 
     @property
     def given(self) -> dict[str, Any]:
+        """The options that are not left to be inferred."""
         return {option: value for option, value in vars(self).items() if value is not None}
 
 
 class AmbiguityError(InputError):
-    """A file can be read in two ways. `choices` maps each value of `option` to its meaning."""
+    """A file can be read in several ways. `choices` maps each value of `option` to its meaning."""
 
     def __init__(self, question: str, option: str, choices: dict[str, str]) -> None:
         super().__init__(question, option, choices)
-        self.question, self.option, self.choices = question, option, choices
+        self.option, self.choices = option, choices
 
-    def spelled(self, setting: str) -> str:
-        """The message, with each answer written as `setting` formats an option and a value."""
+    @property
+    def question(self) -> str:
+        return str(self.args[0])
+
+    def spelled(self, setting: Callable[[str, str], str]) -> str:
+        """The message, with each answer as `setting` writes an option and a value."""
         answers = (
-            f"{setting.format(self.option, value)} ({meaning})"
-            for value, meaning in self.choices.items()
+            f"{setting(self.option, value)} ({meaning})" for value, meaning in self.choices.items()
         )
         return f"{self.question} Use {' or '.join(answers)}."
 
     def __str__(self) -> str:
-        return self.spelled('{}="{}"')
+        return self.spelled('{}="{}"'.format)
+
+
+class ChangingTargetError(InputError):
+    """The target has a value for each row, so only sliding windows can predict it."""
 
 
 def rows_or_time(text: str) -> int | str:

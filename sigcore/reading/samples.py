@@ -1,21 +1,24 @@
 """The samples of every stream, end to end and in time order, from a table in any layout."""
 
 from dataclasses import dataclass, replace
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Indices
 from ..limits import check_cells, check_shape
+from ..streams.clock import Clock
+from ..streams.frames import unpadded_lengths
+from ..streams.stream import channel_names
+from .identity import first_spellings
 from .labels import first_rows
-from .names import is_named
+from .layout import dated_columns, numbered_columns
+from .names import find_all, is_named
+from .notes import counted, quoted
 from .numbers import read_numbers
-from .options import counted, quoted
 from .roles import Roles
-from .table import Column, Table, find_all, is_empty
-from .times import read_times
+from .table import Column, Table, is_empty
+from .times import Times, read_times
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,12 @@ class Samples:
     readings: Floats
     """(samples, channels), with NaN for gaps."""
     channels: tuple[str, ...]
-    times: Floats
     lengths: Indices
     rows: Indices
     """The row of the table that each sample came from."""
-    time_unit: str | None = None
+    times: Floats
+    clocks: list[Clock]
+    """One for each stream."""
 
 
 def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
@@ -37,8 +41,7 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
     rows, owners, ticks = np.arange(len(table)), streams, times.ticks
     same = owners[1:] == owners[:-1]
     if (owners[1:] < owners[:-1]).any() or (same & (ticks[1:] < ticks[:-1])).any():
-        rows = _stable_order(np.unique(ticks, return_inverse=True)[1])
-        rows = rows[_stable_order(streams[rows])]
+        rows = np.lexsort((ticks, streams))
         owners, ticks = streams[rows], ticks[rows]
         moved = owners[1:][(owners[1:] == owners[:-1]) & (rows[1:] < rows[:-1])]
         if disordered := int(np.count_nonzero(np.bincount(moved))):
@@ -48,52 +51,51 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
         if roles.time:
             moment += np.cumsum(np.r_[False, ticks[1:] != ticks[:-1]])
         readings, channels, kept = _pivoted(table, roles, rows, moment)
-        rows, owners = rows[kept], owners[kept]
-        ticks = ticks[kept]
+        rows, owners, ticks = rows[kept], owners[kept], ticks[kept]
     else:
-        channels = roles.channels
+        channels = roles.channels if table.has_header else channel_names(None, len(roles.channels))
         check_shape(len(rows), len(channels))
-        readings = np.stack([read_numbers(table, name) for name in channels], axis=1)
-        if owners is not streams:
-            readings = readings.take(rows, axis=0)
+        readings = np.stack([read_numbers(table, name)[rows] for name in roles.channels], axis=1)
     lengths = np.bincount(owners)
-    if not roles.time:
-        ticks = np.arange(len(rows))
-    elif ties := int(((ticks[1:] == ticks[:-1]) & (owners[1:] == owners[:-1])).sum()):
+    if ties := int(((ticks[1:] == ticks[:-1]) & (owners[1:] == owners[:-1])).sum()):
         table.notes.append(f"Kept {counted(ties, 'row')} with the same time as the row before.")
-    if times.from_first_row:
-        origins = ticks[np.cumsum(lengths) - lengths].repeat(lengths)
-        ticks = ticks - origins
-        if ticks.dtype.kind == "i":
-            ticks = ticks.view(np.uint64)  # a span of over 292 years overflows signed nanoseconds
-    elapsed = ticks / times.ticks_per_unit
-    return Samples(readings, channels, elapsed, lengths, rows, times.unit)
+    places = rows if roles.time else np.arange(len(rows))
+    return Samples(readings, channels, lengths, rows, *_clocked(times, places, lengths))
 
 
-def _stable_order(codes: Indices) -> Indices:
-    """A stable argsort. Sorting the codes with their positions attached is several times faster."""
-    return np.sort(codes << 32 | np.arange(len(codes))) & (2**32 - 1)
+def _clocked(times: Times, places: Indices, lengths: Indices) -> tuple[Floats, list[Clock]]:
+    """The times at these places, which are streams end to end, and each stream's clock."""
+    ticks, starts = times.ticks[places], np.cumsum(lengths) - lengths
+    if times.real is None:
+        return np.asarray(ticks, np.float64), [Clock(0, times.unit)] * len(lengths)
+    ticks = ticks - ticks[starts].repeat(lengths)
+    if ticks.dtype.kind == "i":
+        ticks = ticks.view(np.uint64)  # a span of over 292 years overflows signed nanoseconds
+    codes, origins = pd.factorize(times.real(places[starts]))
+    clocks = [Clock(origin, times.unit) for origin in origins.tolist()]
+    return ticks / times.ticks_per_unit, [clocks[code] for code in codes]
 
 
 def _wide(table: Table, roles: Roles) -> Samples:
     """Empty cells at the end of a row only pad it to the longest, so they are dropped."""
-    cells = np.stack([read_numbers(table, name) for name in roles.channels], axis=1)
-    lengths = cells.shape[1] - np.isnan(cells)[:, ::-1].argmin(axis=1)
+    dated, runs = dated_columns(roles.channels), numbered_columns(roles.channels)
+    if dated or len(runs) < 2 or sum(map(len, runs.values())) < len(roles.channels):
+        runs = {"x": list(dated or roles.channels)}
+    cells = np.array([[read_numbers(table, name) for name in run] for run in runs.values()]).T
+    times = Times(np.arange(cells.shape[1]))
+    if dated:
+        header = {"header": Column.of(list(dated.values()))}
+        across = replace(table, columns=header, lines=np.ones(len(dated), np.intp), files=None)
+        times = read_times(across, ["header"], across.codes())
+    order = np.argsort(times.ticks, kind="stable")
+    cells = cells[:, order]
+    lengths = unpadded_lengths(cells)
     rows, steps = np.nonzero(np.arange(cells.shape[1]) < lengths[:, None])
-    table.notes.append("Read each row as one stream.")
-    return Samples(cells[rows, steps][:, None], ("x",), steps.astype(np.float64), lengths, rows)
-
-
-def _one_spelling(names: list[str], notes: list[str]) -> list[str]:
-    """Each name as it was first written, so that "HR" and "hr." are one channel.
-
-    Single letters keep their case: v and V are often different quantities.
-    """
-    firsts: dict[str, str] = {}
-    keys = (normalize("NFKC", n).casefold().rstrip(".") if len(n) > 1 else n for n in names)
-    meant = [firsts.setdefault(key, name) for key, name in zip(keys, names, strict=True)]
-    notes += [f'Read "{a}" as "{b}".' for a, b in zip(names, meant, strict=True) if a != b]
-    return meant
+    table.notes.append(
+        f"Read each row as one stream{', with the header as its times' * bool(dated)}."
+    )
+    clocked = _clocked(times, order[steps], lengths)
+    return Samples(cells[rows, steps], tuple(runs), lengths, rows, *clocked)
 
 
 def _pivoted(
@@ -106,20 +108,23 @@ def _pivoted(
     variable = table[roles.variable]
     table.refuse(roles.variable, is_empty(variable.text), "the variable has no name.")
     spellings = variable.text.take(first_rows(variable.codes)).to_pylist()
-    meant = _one_spelling(spellings, table.notes)
+    meant = first_spellings(spellings)
+    table.notes += [
+        f'Read "{a}" as "{b}".' for a, b in zip(spellings, meant, strict=True) if a != b
+    ]
     names = list(dict.fromkeys(meant))
-    harmless = [name for name in names if not (is_named(name, "id") or is_named(name, "target"))]
+    harmless = [name for name in names if not is_named(name, "id", "target")]
     channels = find_all(table.options.channels or harmless or names, names, "variable")
     check_shape(1, len(channels))
     if others := [name for name in names if name not in channels]:
         table.notes.append(f"Left out the measurements of {quoted(others)}.")
     channel = pd.Index(channels).get_indexer(pd.Index(meant))[variable.codes]
-    wanted = Column(pc.if_else(channel >= 0, table[roles.value].cells, None))
+    wanted = table[roles.value].only(channel >= 0)
     values = read_numbers(
         replace(table, columns=table.columns | {roles.value: wanted}), roles.value
     )
     # A stream with none of the wanted variables keeps one empty sample, and so its place.
-    streams = table.groups(roles.id)[rows]
+    streams = table.codes(*roles.id)[rows]
     channel, values = channel[rows], values[rows]
     unseen = np.bincount(streams, channel >= 0) == 0
     used = np.flatnonzero((channel >= 0) | (unseen[streams] & (np.diff(streams, prepend=-1) > 0)))

@@ -4,7 +4,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ..base.errors import InputError
+from ..streams.dataset import Dataset
+from .names import RUN_COLUMN
 from .options import Options
+from .roles import Roles
 from .table import Table
 
 
@@ -30,6 +33,21 @@ class Schema:
     options: Options
     answers: dict[str, str]
 
+    @classmethod
+    def settled(cls, table: Table, roles: Roles, channels: tuple[str, ...]) -> "Schema":
+        """The schema of a table that has been read."""
+        # With one measurement a row, the channels are named by cells.
+        chosen = vars(roles) | ({"channels": channels} if roles.variable else {})
+        mark = {"decimal": table.decimal} if table.decimal else {}
+        return cls(replace(table.options, **chosen), table.answers | mark)
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Schema":
+        """For data that came from no file: just its channels and covariates."""
+        covariates = [] if data.covariates is None else list(data.covariates.columns)
+        options = Options(channels=data.channels, covariates=covariates, time_unit=data.time_unit)
+        return cls(options, {})
+
     def to_dict(self) -> dict[str, Any]:
         """The schema as lists, text and numbers, ready for JSON."""
         return {"options": self.options.given, "answers": dict(self.answers)}
@@ -53,12 +71,13 @@ class Schema:
         names = [*table.columns, *(outcomes.columns if outcomes else ())]
         present = {name.casefold() for name in names}
         has_target = table.has_header and (options.target or "").casefold() in present
-        has_ids = options.id and all(name.casefold() in present for name in options.id)
+        own = {name.casefold() for name in [*table.columns, RUN_COLUMN]}
+        has_ids = options.id and all(name.casefold() in own for name in options.id)
         is_wide = options.layout == "wide"  # its rows may be longer, with or without labels
         return replace(
             options,
             id=options.id if has_ids else None,
-            target=options.target if has_target else None if is_wide else "",
+            target=options.target if has_target else None if is_wide and not outcomes else "",
             group=options.group if (options.group or "").casefold() in present else "",
             channels=None if is_wide else options.channels,
             split="",

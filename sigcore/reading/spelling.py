@@ -3,9 +3,13 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_GAP_WORDS = "na n/a n.a. #n/a #na <na> nan -nan nat null none nil missing - -- --- – — ? . .. \\n"
+# A spreadsheet's #N/A, in English and the other languages of western Europe.
+NOT_AVAILABLE = "#n/a #na #nv #n/d #n/b #i/t #saknas! #puuttuu!"
+_GAP_WORDS = "na n/a n.a. <na> nan -nan nat null none nil missing - -- --- – — ? . .. : \\n"
 GAPS = {"", "NaN", "NaT"} | {
-    case(word) for word in _GAP_WORDS.split() for case in (str.lower, str.upper, str.title)
+    case(word)
+    for word in f"{_GAP_WORDS} {NOT_AVAILABLE}".split()
+    for case in (str.lower, str.upper, str.title)
 }
 
 SPACERS = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}'’"
@@ -22,19 +26,24 @@ def _number(mark: str, thousands: str) -> str:
 
 NUMBER_WITH = {".": _number(".", ","), ",": _number(",", ".")}
 NUMBER = "|".join([*NUMBER_WITH.values(), YES, NO, "[+-]?inf(?:inity)?"])
+WHOLE = r"-?\d+(?:\.0*)?|-?\d\.\d?0*e\+0\d"
 
-YEAR_LAST = r"(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)[./-] ?(?P<year>\d{4}|\d\d)\b"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?:{'|'.join(MONTHS)})(?:r?uary|ch|il|e|y|ust|t|(?:t?em|o)ber)?\.?"
+QUARTER = "Q[1-4]"
+WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
+YEAR = r"(?:1[89]|20)\d\d"
+THREE_NUMBERS = r"(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)[./-] ?(?P<third>\d{4}|\d\d)\b"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = "|".join(
     [
-        rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d{{8}}T|{YEAR_LAST}).*",
-        r"\d{4}-(?:\d\d|Q[1-4])",
-        rf"(?:[a-z]+,? )?(?:{_DAY}[ /-]?{_MONTH}|{_MONTH} +{_DAY}),?[ /-]?\d\d.*",
-        rf"{_MONTH}[ -]\d{{4}}",
+        rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d{{8}}[T _]\d|{THREE_NUMBERS}).*",
+        rf"(?:[a-z]+,? )?(?:{_DAY}[ ./-]*{MONTH}|{MONTH}[ /-]+{_DAY}),?[ /-]?\d\d.*",
+        rf"\d{{4}}(?:[/-](?:0?[1-9]|1[0-2])|[ :/-]?(?:{QUARTER}|{MONTH}|[MW]\d\d?))",
+        rf"(?:{QUARTER}[ /-]?|{MONTH}[ /-]?|\d\d?[/-]){YEAR}|(?:{QUARTER}|{MONTH})-\d\d",
     ]
 )
-CLOCK = r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?"
+CLOCK = r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[ap]m)?"
 
 
 def only_mark(cells: pa.Array) -> str | None:

@@ -1,6 +1,5 @@
 """The reader's entry points: from a source to a Dataset."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,19 +9,24 @@ import pandas as pd
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
-from ..limits import MAX_STREAMS, whole_number
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
-from ..streams.stream import Stream, channel_names
-from .labels import read_ids, stream_split, stream_targets, stream_values
+from ..streams.stream import Stream
+from .casting import cast_the_rest
+from .checks import check
+from .identity import read_ids
+from .labels import read_split, stream_split, stream_values
 from .notes import counted, discreet, quoted
+from .numbers import read_targets
 from .options import Options
-from .outcomes import join_outcomes, without_outcome
-from .roles import Roles, infer_roles
+from .outcomes import Join, join_outcomes
+from .proposal import propose
+from .roles import Roles
 from .samples import Samples, read_samples
 from .schema import Schema
-from .sources import Source, Sources, file_id, read_table
+from .sources import Source, Sources, read_tables
 from .table import Table
+from .typed import TYPED_NAME, typed_file
 from .windows import cut_windows
 
 
@@ -31,20 +35,18 @@ class Reading(Dataset):
     """A Dataset, with how it was read."""
 
     roles: Roles
-    variables: list[str]
-    """With one measurement a row, every variable, including any that were left out."""
-    preview: pd.DataFrame
-    """The first rows, as they were written."""
+    schema: Schema
     options: dict[str, Any]
     """The options that were given, apart from `outcomes`."""
-    schema: Schema
+    preview: pd.DataFrame
+    """The first rows, as they were written."""
+    variables: list[str]
+    """With one measurement a row, every variable, including any that were left out."""
     files: tuple[str, ...]
     outcomes_file: str | None
-
-    @property
-    def discreet_notes(self) -> list[str]:
-        """The notes, without any id, cell or file name."""
-        return list(dict.fromkeys(map(discreet, self.notes)))
+    join: Join | None
+    typed: str | None = None
+    """The text, if it was typed or pasted."""
 
     @property
     def summary(self) -> str:
@@ -54,12 +56,17 @@ class Reading(Dataset):
             "time": self.roles.time,
             "channels": self.channels,
             "covariates": self.roles.covariates,
-            "group": [self.group_name] if self.group_name else [],
-            "target": [self.target_name] if self.target_name else [],
-            "split": [self.roles.split] if self.roles.split else [],
+            "group": [self.roles.group],
+            "target": [self.target_name],
+            "split": [self.roles.split],
         }
-        found = "; ".join(f"{role} {quoted(names)}" for role, names in roles.items() if names)
-        return f"Read {counted(len(self), 'stream')}: {found}."
+        found = "; ".join(f"{role} {quoted(names)}" for role, names in roles.items() if any(names))
+        return f"Read {counted(len(self), 'window' if self.windowing else 'stream')}: {found}."
+
+    @property
+    def discreet_notes(self) -> list[str]:
+        """The notes, without any id, cell or file name."""
+        return list(dict.fromkeys(map(discreet, self.notes)))
 
 
 def read_streams(
@@ -73,22 +80,49 @@ def read_streams(
     outcomes: Source | None = None,
     **options: Any,
 ) -> Reading:
-    """Read a local file, an open file, a (name, bytes) pair, a DataFrame, or a list of them.
+    """Read a table of streams, and work out what each column is for.
 
-    A role left as None is inferred, and "" says that no column has it. `outcomes` is a table of
-    targets by id. docs/files.md lists the other options: variable, value, layout, window, step,
-    horizon, header, sheet, dates, decimal and time_unit.
+    A role left as None is inferred, and "" says that no column has it. A file that can be read in
+    two ways raises an error that names the option to settle it.
 
+    Parameters
+    ----------
+    source : path, open file, (name, bytes), DataFrame, or a list of them
+        CSV and other delimited text, a workbook, Parquet, .npy or .ts.
+    id : str or list of str, optional
+        The columns that say which stream a row belongs to.
+    time : str or list of str, optional
+        The column of times, or its parts, such as a date and a time of day.
+    channels : str or list of str, optional
+        The columns of measurements.
+    target : str, optional
+        The column to predict. "(file class)" takes it from names such as walk_01.csv.
+    split : str, optional
+        The column that says train or test.
+    outcomes : path, open file, (name, bytes) or DataFrame, optional
+        A table with a target for each id.
+    **options
+        `group` is the column that says whose each stream is, and `covariates` are columns that
+        are constant in a stream. `window`, `step` and `horizon` cut sliding windows, in rows or
+        as durations such as "6h". docs/files.md describes the rest: `variable`, `value`, `join`,
+        `layout`, `header`, `sheet`, `outcomes_sheet`, `dates`, `decimal`, `time_unit` and
+        `id_spelling`.
+
+    Returns
+    -------
+    Dataset
+        Streams of shape (length, channels), with `notes` on what was done, a `summary`, the
+        `roles`, and the `schema` by which to read other files.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"id": ["a", "a", "b"], "t": [1, 0, 0], "hr": [80, 70, 64]})
     >>> data = read_streams(table)
     >>> data.ids, data.streams[0].values.ravel().tolist(), data.notes
     (['a', 'b'], [70.0, 80.0], ['Sorted the rows of 1 stream by time.'])
     """
     chosen = Options(id, time, channels, target, split, **options)
-    if outcomes is None:
-        return _read(read_table(source, chosen))
-    table = read_table(source, replace(chosen, target=""))
-    return _read(table, read_table(outcomes, Options(target=target, decimal=chosen.decimal)))
+    return _with_text(_read(*read_tables(source, outcomes, chosen)), source)
 
 
 def read_typed(text: str, **options: Any) -> Reading:
@@ -96,109 +130,130 @@ def read_typed(text: str, **options: Any) -> Reading:
     return read_streams(typed_file(text), **options)
 
 
-def typed_file(text: str) -> tuple[str, bytes]:
-    """Typed or pasted cells as a (name, bytes) source."""
-    bare = text.strip()
-    if re.match(r"[(\[]", bare) and (points := re.findall(r"[(\[]([^()\[\]]*)[)\]]", bare)):
-        if stray := re.sub(r"[(\[][^()\[\]]*[)\]]", "", bare).strip("()[],; \t\r\n"):
-            raise InputError(f"{quoted([stray])} stands outside the brackets.")
-        text = bare = (
-            "\n".join(points) if len(points) == 1 else "\n".join(points).replace(",", "\t")
-        )
-    if not bare:
-        raise InputError("There are no rows yet. Type some numbers, such as 1, 6, 3, 9, 5.")
-    if "\n" not in bare:
-        between = next((mark for mark in ("\t", ";") if mark in bare), r"\s*,\s*|\s+")
-        text = "\n".join(f'"{cell}"' for cell in re.split(between, bare.replace('"', "")))
-    return "pasted.txt", text.encode(errors="replace")
-
-
 def read_like(
-    source: Sources, model: Reading | Schema, *, outcomes: Source | None = None, **options: Any
+    source: Sources, model: Dataset | Schema, *, outcomes: Source | None = None, **options: Any
 ) -> Reading:
-    """Read new streams as `model` was read, with its channels. They need no target or split."""
-    schema = model if isinstance(model, Schema) else model.schema
-    table = read_table(source, schema.format_options(**options))
-    table.options = schema.role_options(table, None)
-    return _read(table)
+    """Read new streams as others were read. They need no target, split or group.
+
+    Parameters
+    ----------
+    source : path, open file, (name, bytes), DataFrame, or a list of them
+    model : Dataset or Schema
+        What `read_streams` returned, or its `schema`. Any other Dataset gives just the names of
+        its channels and covariates.
+    outcomes : path, open file, (name, bytes) or DataFrame, optional
+        A table by id, if that is where the covariates are.
+    **options
+        Options of `read_streams` that differ for this source.
+
+    Returns
+    -------
+    Dataset
+        With the same channels and covariates as `model`.
+
+    Examples
+    --------
+    >>> known = read_streams(pd.DataFrame({"t": [0, 1], "hr": [70, 80], "bp": [9, 8]}))
+    >>> read_like(pd.DataFrame({"bp": [7], "t": [0], "hr": [64]}), known).channels
+    ('hr', 'bp')
+    """
+    schema = model.schema if isinstance(model, Reading) else model
+    schema = schema if isinstance(schema, Schema) else Schema.of(schema)
+    table, joined = read_tables(source, outcomes, schema.format_options(**options))
+    table.options = replace(schema.role_options(table, joined), **options)
+    table.answers = dict(schema.answers)
+    return _with_text(_read(table, joined), source)
 
 
-def preview(source: Sources, **options: Any) -> pd.DataFrame:
-    """The first rows as written, even if the table cannot yet be read as streams."""
-    return read_table(source, Options(**options)).preview()
+def preview(
+    source: Sources, outcomes: Source | None = None, **options: Any
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """The first rows of the table and of any outcomes, even if they cannot be read as streams."""
+    table, joined = read_tables(source, outcomes, Options(**options))
+    return table.preview(), joined.preview() if joined else None
 
 
-def _read(table: Table, outcomes: Table | None = None) -> Reading:
-    roles, top = infer_roles(table), table.preview()
-    if outcomes is not None:
-        roles = without_outcome(table, roles, outcomes)
-    streams, ids = read_ids(table, roles.id)
-    if roles.layout == "wide":
-        ids = [ids[n] for n in streams] if ids else [str(n + 1) for n in range(len(table))]
-        streams = np.arange(len(table))
-    ids = ids or [file_id(table.name) or "1"]
-    whole_number("The number of streams", len(ids), MAX_STREAMS)
+def _with_text(data: Reading, source: Any) -> Reading:
+    if data.files != (TYPED_NAME,):
+        return data
+    file = source[0] if isinstance(source, list) else source
+    return replace(data, files=(), typed=file[1].decode()) if isinstance(file, tuple) else data
+
+
+def _read(table: Table, outcomes: Table | None) -> Reading:
+    given, top = table.options, table.preview()
+    roles = check(table, propose(table))
+    streams, ids = read_ids(table, roles)
+    join = join_outcomes(table, roles, streams, ids, outcomes) if outcomes else None
+    roles = cast_the_rest(table, roles, streams)
     samples = read_samples(table, roles, streams)
-    if not table.has_header and roles.layout == "long":
-        samples = replace(samples, channels=channel_names(None, len(samples.channels)))
     _note_gaps(samples, table.notes)
-    if table.options.window is None:
-        data = _whole_streams(table, roles, samples, ids, streams)
+    data = _series(table, roles, samples, ids, streams)
+    if given.window is None:
+        targets = stream_values(table, roles.target, streams, "target") if roles.target else None
+        is_test = stream_split(table, roles.split, streams) if roles.split else None
+        data = replace(data, targets=targets, is_test=is_test, notes=table.notes)
     else:
-        table.options = replace(table.options, **{"step": 1, "horizon": 1} | table.options.given)
-        data = cut_windows(table, roles, samples, ids)
-    notes = list(dict.fromkeys(table.notes))
-    data = replace(data, target_name=roles.target or None, time_unit=samples.time_unit, notes=notes)
-    if outcomes is not None:
-        data = join_outcomes(data, roles, outcomes)
-        table.options = replace(table.options, target=outcomes.options.target)
-    settled = {k: v if isinstance(v, str) else list(v) for k, v in vars(roles).items()}
-    settled |= {"channels": list(data.channels)} if roles.variable else {}
-    schema = Schema(replace(table.options, **settled), table.answers)
-    variables = table[roles.variable].text.unique().to_pylist() if roles.variable else []
+        data = _windows(
+            table, roles, samples, data, streams, join is not None and roles.target in join.names
+        )
     return Reading(
-        **vars(data),
+        **vars(data) | {"notes": list(dict.fromkeys(data.notes))},
         roles=roles,
-        variables=variables,
+        schema=Schema.settled(table, roles, data.channels),
+        options=given.given,
         preview=top,
-        options=table.options.given,
-        schema=schema,
+        variables=table[roles.variable].text.unique().to_pylist() if roles.variable else [],
         files=tuple(
-            table.files.unique().to_pylist() if table.files else filter(None, [table.name])
+            filter(None, table.files.unique().to_pylist() if table.files else [table.name])
         ),
-        outcomes_file=outcomes.name if outcomes else None,
+        outcomes_file=outcomes.name or None if outcomes else None,
+        join=join,
     )
 
 
-def _whole_streams(
+def _series(
     table: Table, roles: Roles, samples: Samples, ids: list[str], streams: Indices
 ) -> Dataset:
+    """The whole streams, as yet without targets or a split."""
     values, measured = fill_gaps(samples.readings, samples.lengths)
     ends = np.cumsum(samples.lengths).tolist()
+    groups = None
+    if roles.group:  # a stream whose subject is not known is its own group
+        subjects = stream_values(table, roles.group, streams, "group")
+        groups = [subject or f"({name})" for subject, name in zip(subjects, ids, strict=True)]
+    covariates = {n: stream_values(table, n, streams, "covariate") for n in roles.covariates}
+    columns = {name: pd.Series(cells, dtype=cells.dtype) for name, cells in covariates.items()}
     return Dataset(
         streams=[
-            Stream.from_parts(values[rows], samples.times[rows], samples.channels, measured[rows])
-            for rows in map(slice, [0, *ends], ends)
+            Stream.from_parts(
+                values[rows], samples.times[rows], samples.channels, measured[rows], clock=clock
+            )
+            for rows, clock in zip(map(slice, [0, *ends], ends), samples.clocks, strict=True)
         ],
         ids=ids,
-        groups=[
-            g or i
-            for g, i in zip(stream_values(table, roles.group, streams, "group"), ids, strict=True)
-        ]
-        if roles.group
-        else None,
+        target_name=roles.target or None,
+        time_unit=samples.clocks[0].unit,
+        groups=groups,
         group_name=roles.group or None,
-        covariates=pd.DataFrame(
-            {
-                n: pd.Series(v := stream_values(table, n, streams, "covariate"), dtype=v.dtype)
-                for n in roles.covariates
-            }
-        )
-        if roles.covariates
-        else None,
-        targets=stream_targets(table, roles.target, streams) if roles.target else None,
-        is_test=stream_split(table, roles.split, streams) if roles.split else None,
+        covariates=pd.DataFrame(columns) if columns else None,
     )
+
+
+def _windows(
+    table: Table, roles: Roles, samples: Samples, series: Dataset, streams: Indices, is_joined: bool
+) -> Dataset:
+    sizes = {k: v for k, v in table.options.given.items() if k in ("window", "step", "horizon")}
+    is_test = read_split(table, roles.split)[samples.rows] if roles.split else None
+    targets = read_targets(table, roles.target)[samples.rows] if roles.target else None
+    if is_joined and roles.target:
+        # An outcome belongs to the whole stream, so no rows are spent on a horizon.
+        series, targets = (
+            replace(series, targets=stream_values(table, roles.target, streams, "target")),
+            None,
+        )
+    series = replace(series, notes=table.notes)
+    return cut_windows(series, **sizes, target=series.target_name, targets=targets, is_test=is_test)
 
 
 def _note_gaps(samples: Samples, notes: list[str]) -> None:

@@ -1,10 +1,9 @@
 """A table of cells, still as they were written, that knows where each row came from."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,12 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..base.arrays import Flags, Indices
+from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
-from .options import Options, quoted
+from .names import is_named
+from .notes import quoted
+from .options import AmbiguityError, Options
 from .spelling import CLOCK, DATE, GAPS, NUMBER, only_mark
 
-Kind = Literal["number", "date", "clock", "text", "empty"]
+Content = Literal["number", "date", "clock", "text", "empty"]
 
 _GAPS = pa.array(sorted(GAPS))
 _SAMPLE = 500
@@ -31,30 +32,43 @@ def matches(cells: pa.Array, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True))
 
 
+def rewritten(cells: pa.Array, *changes: tuple[str, str]) -> pa.Array:
+    """The cells, with each pattern replaced in turn."""
+    for pattern, replacement in changes:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
+
+
 def is_empty(cells: pa.Array) -> Flags:
     return np.asarray(np.asarray(pc.binary_length(cells)) == 0)
 
 
-def trimmed(cells: pa.Array) -> pa.Array:
-    """Without outer white space. Most columns have none, and looking is quicker than trimming."""
-    letters = _bytes(cells)[0]
-    # As signed bytes, everything outside ASCII is below the space too.
-    return pc.utf8_trim_whitespace(cells) if letters.min() <= ord(" ") else cells
-
-
-def _bytes(cells: pa.Array) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
-    """The text of the cells end to end, and where each cell ends."""
-    _, offsets, content = cells.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(cells), 4 * (cells.offset + 1))
-    return np.frombuffer(content or b"0", np.int8), ends
+def tidied(cells: pa.Array) -> pa.Array:
+    """Without outer white space, and in one of Unicode's equivalent spellings."""
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return pc.ascii_trim_whitespace(cells)
+    encoded = cells.dictionary_encode()
+    composed = pd.Series(encoded.dictionary.to_pylist(), dtype=object).str.normalize("NFC")
+    return pa.array(composed.str.strip(), pa.string()).take(encoded.indices)
 
 
 class Column:
-    """Text, or the numbers and dates of a format that has types."""
+    """Text, or the numbers and dates of a format that has types.
 
-    def __init__(self, cells: pa.Array) -> None:
+    Where numbers stand among text, as in a workbook, `typed` holds them, with NaN elsewhere.
+    Their text serves only to show them.
+    """
+
+    def __init__(self, cells: pa.Array, typed: Floats | None = None) -> None:
         self.is_text = bool(pa.types.is_string(cells.type))
         self.cells = cells.fill_null("") if self.is_text and cells.null_count else cells
+        if pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
+            typed = np.asarray(cells, np.float64)
+        self.typed = typed
+
+    @classmethod
+    def of(cls, cells: Sequence[Any] | NDArray[Any]) -> "Column":
+        return cls(pa.array(cells))
 
     @cached_property
     def text(self) -> pa.Array:
@@ -65,13 +79,13 @@ class Column:
         """The cells, with null for every spelling of a gap."""
         if not self.is_text:
             return self.cells
-        is_gap = is_empty(self.cells)
-        # No gap ends in a digit, which spares a column of numbers the slow look-up.
-        letters, ends = _bytes(self.cells)
-        last = letters.take(ends - 1, mode="clip")
-        others = np.flatnonzero(~is_gap & ((last < ord("0")) | (last > ord("9"))))
-        is_gap[others] = flags(pc.is_in(self.cells.take(others), _GAPS))
-        return pc.if_else(is_gap, None, self.cells) if is_gap.any() else self.cells
+        is_gap = pc.is_in(self.cells, _GAPS)
+        return pc.if_else(is_gap, None, self.cells) if is_gap.true_count else self.cells
+
+    @property
+    def written(self) -> pa.Array:
+        """The present cells, with null also for the typed numbers."""
+        return self.present if self.typed is None else self.only(np.isnan(self.typed)).present
 
     @cached_property
     def sample(self) -> list[str]:
@@ -81,11 +95,13 @@ class Column:
         return list(spread.cast(pa.string()).to_pylist())
 
     @cached_property
-    def kind(self) -> Kind:
+    def content(self) -> Content:
         """What at least half the cells are, so that a stray word is refused and not ignored."""
-        shapes: dict[Kind, str] = {"number": NUMBER, "date": DATE, "clock": CLOCK}
+        shapes: dict[Content, str] = {"number": NUMBER, "date": DATE, "clock": CLOCK}
         if not self.sample:
             return "empty"
+        if pa.types.is_duration(self.cells.type):
+            return "clock"
         cells = pa.array(self.sample)
         return next((k for k in shapes if matches(cells, shapes[k]).mean() >= 0.5), "text")
 
@@ -93,6 +109,18 @@ class Column:
     def codes(self) -> Indices:
         """Equal cells get equal numbers, counted from 0 in order of appearance."""
         return np.asarray(self.cells.dictionary_encode("encode").indices, np.intp)
+
+    def looks_like(self, pattern: str) -> bool:
+        """Whether every cell of the sample fits a pattern."""
+        return bool(self.sample) and bool(matches(pa.array(self.sample), pattern).all())
+
+    def take(self, rows: Indices) -> "Column":
+        return Column(self.cells.take(rows), None if self.typed is None else self.typed[rows])
+
+    def only(self, rows: Flags) -> "Column":
+        """The column with gaps in the other rows."""
+        typed = None if self.typed is None else np.where(rows, self.typed, np.nan)
+        return Column(pc.if_else(rows, self.cells, None), typed)
 
 
 @dataclass(eq=False)
@@ -104,10 +132,15 @@ class Table:
     has_header: bool = True
     semicolons: bool = False
     """Semicolons between cells suggest a country where 1.234 is over a thousand."""
+    has_classes: bool = False
+    """Whether the file declares that its targets are classes, even if they look like numbers."""
+    index: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """The id and time columns that a DataFrame's index gave."""
     name: str = ""
     files: pa.Array | None = None
     """If several files were stacked, the name of each row's."""
     answers: dict[str, str] = field(default_factory=dict)
+    """The date order and decimal mark that this file, or one read before it, has shown."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -115,18 +148,33 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
 
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
+
+    def holding(self, names: Sequence[str], *contents: Content) -> list[str]:
+        return [name for name in names if self[name].content in contents]
+
     def place(self, row: int, name: str) -> str:
         file = "" if self.files is None else f' of "{self.files[row]}"'
         return f'Line {self.lines[row]}{file}, column "{name}"'
 
-    def refuse(self, name: str, bad: Flags, complaint: str) -> None:
+    def refuse(
+        self, name: str, bad: Flags, complaint: str, error: type[InputError] = InputError
+    ) -> None:
         """Raise for the first bad cell, if any. {} in the complaint stands for its text."""
         if bad.any():
             row = int(bad.argmax())
             cell = quoted([self[name].text[row]])
-            raise InputError(f"{self.place(row, name)}: {complaint.format(cell)}")
+            raise error(f"{self.place(row, name)}: {complaint.format(cell)}")
 
-    def groups(self, names: Sequence[str]) -> Indices:
+    def ask(self, question: str, option: str, choices: dict[str, str]) -> str:
+        """The answer that is already known, or else a question for the caller."""
+        if self.answers.get(option) not in choices:
+            raise AmbiguityError(question, option, choices)
+        return self.answers[option]
+
+    def codes(self, *names: str) -> Indices:
         """Like `Column.codes`, for the cells of several columns together."""
         codes = self[names[0]].codes if names else np.zeros(len(self), np.intp)
         for name in names[1:]:
@@ -134,13 +182,18 @@ class Table:
         return codes
 
     def distinct(self, *names: str) -> int:
-        return int(self.groups(names).max()) + 1
+        return int(self.codes(*names).max()) + 1
+
+    def in_runs(self, *names: str) -> bool:
+        """Whether the rows of each value stand together."""
+        return bool((np.diff(self.codes(*names)) >= 0).all())
 
     @cached_property
     def decimal(self) -> str | None:
-        """The decimal mark, if the top of the table shows just one."""
+        """The decimal mark, if the numbers at the top of the table show just one."""
         rows = 10 * _SAMPLE // len(self.columns) + 1
-        tops = [column.cells[:rows] for column in self.columns.values() if column.is_text]
+        names = [n for n in self.names if self[n].is_text and not is_named(n, "remark", "id")]
+        tops = [self[name].written[:rows] for name in self.holding(names, "number")]
         return only_mark(pa.chunked_array(tops, pa.string()))
 
     def preview(self, rows: int = 20) -> pd.DataFrame:
@@ -148,20 +201,3 @@ class Table:
         shown = self.columns.items()
         cells = {name: Column(column.cells[:rows]).text.to_pylist() for name, column in shown}
         return pd.DataFrame(cells, index=pd.Index(self.lines[:rows], name="line"))
-
-
-def find(wanted: str, names: Sequence[str], what: str = "column") -> str:
-    """The name meant, forgiving case and outer spaces."""
-    close = [name for name in names if name.casefold() == str(wanted).strip().casefold()]
-    if not close:
-        raise InputError(f'There is no {what} "{wanted}". Choose from {quoted(names, 20)}.')
-    return wanted if wanted in close else close[0]
-
-
-def find_all(wanted: str | Sequence[str], names: Sequence[str], what: str = "column") -> list[str]:
-    """The names meant by a list, or by one string with commas."""
-    if isinstance(wanted, str):
-        wanted = [wanted] if wanted in names else re.findall("[^,]+", wanted)
-    return list(
-        dict.fromkeys(name if name in names else find(name, names, what) for name in wanted)
-    )

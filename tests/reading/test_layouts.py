@@ -153,7 +153,7 @@ def test_a_file_for_each_stream_with_outcomes():
     np.testing.assert_array_equal(data.targets, [GAP, 1])
     assert data.is_test.tolist() == [False, True]
     assert 'No row for 1 stream: "a"' in " ".join(data.notes)
-    assert 'No stream for 1 id: "z"' in " ".join(data.notes)
+    assert 'No stream for 1 id: "z.csv"' in " ".join(data.notes)
     assert sc.read_streams(files, outcomes=outcomes, target="age").targets[1] == 80
     with pytest.raises(sc.InputError, match=r'Line 3 of "c.csv"'):
         sc.read_streams([*files, file("t,x / 0,1 / 1,oops", "c.csv")])
@@ -182,7 +182,7 @@ def test_windows_have_a_target_ahead_and_never_look_past_their_end():
     data = read(LONG, target="y", window=2, horizon=2, split="")
     assert series(data)[:4] == [[0, 1], [1, 1], [0, 0], [4, 4]]
     assert data.targets.tolist() == [30, 40, 50, 60, 70, 80, 90]
-    assert (data.channels, data.overlap, set(data.sources)) == (("x",), 3, {"table"})
+    assert (data.channels, set(data.sources)) == (("x",), {"table"})
 
 
 def test_windows_that_cross_the_split_are_dropped():

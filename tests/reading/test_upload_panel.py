@@ -65,12 +65,12 @@ def test_an_ambiguous_file_is_a_question_with_two_buttons(app):
 def test_roles_and_gaps_are_shown_and_roles_can_be_changed(app):
     upload(app, CLEAN)
     run(app, "details")
-    assert [box.value for box in app.multiselect] == [["patient"], ["time"], ["hr", "temp"]]
+    assert [box.value for box in app.multiselect] == [["patient"], ["time"], ["hr", "temp"], []]
     assert app.dataframe[0].value["patient"].iloc[0] == "007"
     assert app.dataframe[1].value["gaps"].tolist() == [1, 2]
     assert change(app, "multiselect", "channels", ["hr", "temp", "outcome"]).targets is None
     assert change(app, "selectbox", "target", "outcome").channels == ("hr", "temp")
-    assert len(change(app, "number_input", "window", 2)) == 5
+    assert len(change(app, "text_input", "window", "2")) == 5
 
 
 def test_a_refused_file_can_be_mended_by_choosing_columns(app):
