@@ -64,7 +64,7 @@ def time_by_length(stream: StreamLike) -> Stream:
     travelled = np.zeros(stream.times.shape)
     np.cumsum(np.linalg.norm(increments(stream), axis=-1), axis=-1, out=travelled[..., 1:])
     times = travelled / np.where(travelled[..., -1:] > 0, travelled[..., -1:], 1)
-    return stream.edited(times=times, clock=Clock())
+    return stream.edited(times=times, clock=Clock(), onsets=())
 
 
 def map_rows(
@@ -95,8 +95,9 @@ def map_rows(
             "A logarithm, for one, needs values above 0."
         )
     if values.shape == stream.values.shape:
-        channels, measured = channels or stream.channels, stream.measured
+        channels, measured, onsets = channels or stream.channels, stream.measured, stream.onsets
     else:
+        onsets = ()
         measured = np.repeat(stream.measured.any(-1, keepdims=True), values.shape[-1], axis=-1)
     names = channel_names(channels, values.shape[-1])
-    return stream.edited(values=values, channels=names, measured=measured)
+    return stream.edited(values=values, channels=names, measured=measured, onsets=onsets)

@@ -40,13 +40,11 @@ def with_channels(
 def with_rows(stream: Stream, sources: Indices, added: Flags, kind: RowKind) -> Stream:
     """Fresh copies of the rows at `sources`. The `added` ones are of this kind, and unmeasured."""
     kinds = stream.kinds[sources]
-    return Stream.from_parts(
-        stream.values.take(sources, axis=-2),
-        stream.times.take(sources, axis=-1),
-        stream.channels,
-        stream.measured.take(sources, axis=-2) & ~added[:, None],
-        np.where(added, np.maximum(kinds, kind), kinds),
-        stream.clock,
+    return stream.edited(
+        values=stream.values.take(sources, axis=-2),
+        times=stream.times.take(sources, axis=-1),
+        measured=stream.measured.take(sources, axis=-2) & ~added[:, None],
+        kinds=np.where(added, np.maximum(kinds, kind), kinds),
     )
 
 

@@ -45,5 +45,8 @@ def lead_lag(
     names = distinct(f"{name} {copy}" for copy in ["lead", *pasts] for name in stream.channels)
     shape = (*lead.times.shape, len(names))
     return lead.edited(
-        values=values.reshape(shape), channels=names, measured=measured.reshape(shape)
+        values=values.reshape(shape),
+        channels=names,
+        measured=measured.reshape(shape),
+        onsets=stream.onsets * (len(delays) + 1),
     )

@@ -38,6 +38,8 @@ class Augmentation:
     """Each cell that it gives is a cell of the stream, one of its times, a 0 or a 1."""
     ignores_rests: bool = False
     """It gives the same path whether or not the stream repeats its rows."""
+    keeps_padding: bool = False
+    """Unmeasured copies of the last row change nothing before them, and remain such copies."""
     adds_time: bool = False
     """It adds a channel that follows the clock."""
     opens: bool = False
@@ -66,6 +68,7 @@ AUGMENTATIONS = {
         copies=True,
         ignores_rests=True,
         adds_time=True,
+        keeps_padding=True,
     ),
     "basepoint": Augmentation(
         "Basepoint",
@@ -75,6 +78,7 @@ AUGMENTATIONS = {
         copies=True,
         ignores_rests=True,
         opens=True,
+        keeps_padding=True,
     ),
     "lead-lag": Augmentation(
         "Lead-lag",
@@ -130,6 +134,7 @@ AUGMENTATIONS = {
         "Interpolate gaps",
         interpolation.interpolate_gaps,
         "Fills each gap from the measurements on both sides.",
+        keeps_padding=True,
     ),
     "rectilinear": Augmentation(
         "Rectilinear",
@@ -150,9 +155,13 @@ AUGMENTATIONS = {
         channels.rescale,
         "Centres each channel and gives it a range of 1.",
         (Option("keep_shape", "One scale for all channels"),),
+        keeps_padding=True,
     ),
     "time-by-length": Augmentation(
-        "Time by length", channels.time_by_length, "Replaces time by the distance travelled."
+        "Time by length",
+        channels.time_by_length,
+        "Replaces time by the distance travelled.",
+        keeps_padding=True,
     ),
     "map": Augmentation(
         "Row map",
@@ -162,5 +171,6 @@ AUGMENTATIONS = {
         reach=0,
         reads_levels=True,
         own_units=True,
+        keeps_padding=True,
     ),
 }

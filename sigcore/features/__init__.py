@@ -1,7 +1,9 @@
 """Signature terms of many streams at once, as a matrix. Only `transformer` needs scikit-learn."""
 
-from .batches import Batches, Streams, as_batches
-from .columns import Column, Layout
+from ..streams.batches import Batches
+from ..streams.stacking import Streams, as_batches, in_column_order, wide_columns
+from .columns import Layout, TermColumn
+from .columns import TermColumn as Column
 from .matrix import feature_layout, feature_matrix
 
 __all__ = [
@@ -9,7 +11,10 @@ __all__ = [
     "Column",
     "Layout",
     "Streams",
+    "TermColumn",
     "as_batches",
     "feature_layout",
     "feature_matrix",
+    "in_column_order",
+    "wide_columns",
 ]

@@ -10,7 +10,7 @@ from ..base.counting import level_sizes, term_count
 from ..signatures.words import Word, term_name, words
 
 
-class Column(NamedTuple):
+class TermColumn(NamedTuple):
     window: tuple[int, int]
     """(2, 4) is the second of four windows, and (1, 1) is the whole stream."""
     word: Word
@@ -41,14 +41,14 @@ class Layout:
         return self.window_count * self.terms
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[TermColumn]:
         named = [
             (word, term_name(word, self.channels, log=self.log))
             for word in words(len(self.channels), self.depth, log=self.log)
         ]
         windows = [(n + 1, 2**split) for split in range(self.windows) for n in range(2**split)]
         return [
-            Column((n, of), word, name if of == 1 else f"{name} (window {n} of {of})")
+            TermColumn((n, of), word, name if of == 1 else f"{name} (window {n} of {of})")
             for n, of in windows
             for word, name in named
         ]

@@ -7,7 +7,6 @@ from ..signatures import backend
 from ..signatures.algebra import chen_product
 from ..streams.intervals import points_at, row_position
 from .columns import Layout
-from .merging import merged_signatures
 
 # Rows that share a time make a jump, so rounding must not decide which side of them a cut falls.
 _SNAP = 1e-6
@@ -21,7 +20,7 @@ def window_terms(values: Floats, times: Floats, layout: Layout, based: bool) -> 
     """
     depth = layout.depth
     if layout.windows == 1:
-        return merged_signatures(values, depth, log=layout.log)
+        return backend.signatures(values, depth, log=layout.log)
     count, _, width = values.shape
     cuts = _cuts(times, 2 ** (layout.windows - 1))
     strides = [2**n for n in reversed(range(layout.windows))]
@@ -74,4 +73,4 @@ def _terms_between(values: Floats, cuts: Floats, layout: Layout, based: bool) ->
         rows = np.pad(rows, ((0, 0), (0, 0), (1, 0)))
     rows += np.arange(count)[:, None, None] * points.shape[1]
     paths = points.reshape(-1, width).take(rows.reshape(-1, rows.shape[-1]), axis=0)
-    return merged_signatures(paths, layout.depth, log=layout.log).reshape(*first.shape, -1)
+    return backend.signatures(paths, layout.depth, log=layout.log).reshape(*first.shape, -1)

@@ -1,7 +1,7 @@
 """From streams to a matrix of terms: a row for each stream, and a column for each term."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -9,14 +9,14 @@ from ..augment.chain import Chain, Step, Transform, apply_chain, as_transforms, 
 from ..base.arrays import Floats
 from ..base.progress import Progress, silent, stretch
 from ..limits import MAX_WINDOWS, check_bytes, check_terms, whole_number
-from ..streams.intervals import between
+from ..signatures.backend import CALL_WORK, step_work
+from ..streams.batches import Batches, Group, WindowBatches
+from ..streams.stacking import Streams, as_batches
 from ..streams.stream import Stream
 from ..streams.windows import Windows
-from .batches import Batches, Group, Streams, WindowBatches, as_batches
+from .augmenting import augment_batches
 from .columns import Layout
-from .copying import augment_batch
 from .dyadic import window_terms
-from .merging import CALL_WORK, step_work
 from .sliding import rolled_terms, worth_rolling
 
 # Cells augmented at a time: enough to repay NumPy's overhead, and few enough to stay in cache.
@@ -27,7 +27,7 @@ _PARALLEL_WORK = 100_000_000
 _SENDING_WORK = 30
 # A job costs NumPy about this much work for each level of windows.
 _JOB_OVERHEAD = 50_000
-_PROBED_ROWS = 1_000
+_PROBED_ROWS = 100
 # Windows that cannot be rolled are cut out this many cells at a time.
 _CUT_CELLS = 4_000_000
 
@@ -46,7 +46,8 @@ def feature_matrix(
     """The terms of each augmented stream in its own units, and what each column holds.
 
     `windows` counts dyadic levels: 3 gives the whole stream, its halves and its quarters.
-    `prepare` changes the units of a batch before it is augmented.
+    `prepare` changes the units of a batch before it is augmented. It treats each cell by itself,
+    but may restart a stream's clock, and turn a rare cell into a gap.
 
     >>> terms, layout = feature_matrix([[1, 6, 3, 9, 5]], "lead-lag")
     >>> layout.names[3], float(terms[0, 3])
@@ -91,19 +92,34 @@ def plan(
     batches: Batches, steps: tuple[Transform, ...], depth: int, windows: int, *, log: bool = False
 ) -> tuple[Layout, float]:
     """The columns, once their size is checked, and the work for iisignature in rows × terms."""
-    probe = batches.take(batches.lengths.argmax(0, keepdims=True)).streams()[0]
-    if len(probe) > _PROBED_ROWS and all(isinstance(step, Step) for step in steps):
-        probe = between(probe, end=probe.times[_PROBED_ROWS])
-    path = apply_chain(probe, steps)
-    check_terms(len(path.channels), depth, log=log)
-    layout = Layout(path.channels, int(depth), whole_number("windows", windows, MAX_WINDOWS), log)
+    if all(isinstance(step, Step) for step in steps):
+        length = min(batches.rows // len(batches), _PROBED_ROWS)
+        channels, growth = _path_shape(steps, batches.channels, length)
+    else:
+        longest = batches.take(batches.lengths.argmax(0, keepdims=True)).streams()[0]
+        path = apply_chain(longest, steps)
+        channels, growth = path.channels, len(path) / len(longest)
+    check_terms(len(channels), depth, log=log)
+    layout = Layout(channels, int(depth), whole_number("windows", windows, MAX_WINDOWS), log)
     check_bytes(
         f"{len(layout):,} terms for each of {len(batches):,} streams",
         len(batches) * len(layout),
         "Use a lower depth, or fewer windows or channels.",
     )
-    rows = batches.rows * len(path) / len(probe) + 2 * len(batches) * layout.window_count
-    return layout, rows * step_work(len(path.channels), depth)
+    rows = batches.rows * growth + 2 * len(batches) * layout.window_count
+    return layout, rows * step_work(len(channels), depth)
+
+
+@lru_cache(maxsize=256)
+def _path_shape(
+    steps: tuple[Transform, ...], channels: tuple[str, ...], length: int
+) -> tuple[tuple[str, ...], float]:
+    """The channels that steps of the table give, and how many rows for each of the stream's."""
+    counting = np.arange(1.0, length + 1)
+    path = apply_chain(
+        Stream(counting[:, None].repeat(len(channels), 1), counting, channels), steps
+    )
+    return path.channels, len(path) / length
 
 
 def paths(batches: Batches, augment: Chain, prepare: Transform | None) -> list[Stream]:
@@ -121,17 +137,22 @@ def _window_matrix(
     progress: Progress,
 ) -> Floats:
     is_rolled = worth_rolling(windows, steps, layout.windows)
-    if is_rolled.all():
-        return rolled_terms(windows, prepare, steps, layout, progress)
     matrix, done = np.empty((len(windows), len(layout))), float(is_rolled.mean())
     if done:
-        report = stretch(progress, 0, done)
-        matrix[is_rolled] = rolled_terms(windows[is_rolled], prepare, steps, layout, report)
-    others = np.flatnonzero(~is_rolled)
+        rolled = windows if is_rolled.all() else windows[is_rolled]
+        terms, is_exact = rolled_terms(rolled, prepare, steps, layout, stretch(progress, 0, done))
+        if rolled is windows:
+            matrix = terms
+        else:
+            matrix[is_rolled] = terms
+        is_rolled[is_rolled.copy()] = is_exact
+    if is_rolled.all():
+        return matrix
+    others, left = np.flatnonzero(~is_rolled), 1 - done
     others = others[np.argsort(windows.lengths[others], kind="stable")]
     cells = np.cumsum(windows.lengths[others] * len(windows.channels) + len(layout))
     for chosen in np.split(others, np.flatnonzero(np.diff(cells // _CUT_CELLS)) + 1):
-        share = len(chosen) / len(windows)
+        share = left * len(chosen) / len(others)
         matrix[chosen] = feature_matrix(
             Batches(list(WindowBatches(windows[chosen]).groups)),
             steps,
@@ -169,14 +190,5 @@ def _job_terms(
     layout: Layout,
     based: bool,
 ) -> Floats:
-    made = [augment_batch(prepare(chunk) if prepare else chunk, steps) for _, chunk in job]
-    values, times = (_padded(arrays) for arrays in zip(*made, strict=True))
+    values, times = augment_batches([chunk for _, chunk in job], prepare, steps)
     return window_terms(values, times, layout, based)
-
-
-def _padded(arrays: tuple[Floats, ...]) -> Floats:
-    """Arrays (streams, length, …) as one. The shorter rest at their last row."""
-    if len(arrays) == 1:
-        return arrays[0]
-    rows = np.arange(max(array.shape[1] for array in arrays))
-    return np.concatenate([array.take(rows, axis=1, mode="clip") for array in arrays])

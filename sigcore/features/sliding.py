@@ -11,6 +11,7 @@ from ..base.arrays import Flags, Floats, Indices
 from ..base.progress import Progress
 from ..signatures import algebra, backend
 from ..signatures.rolling import interval_signatures
+from ..streams.chunking import similar_lengths
 from ..streams.stream import RowKind, Stream
 from ..streams.windows import Windows
 from .columns import Layout
@@ -37,12 +38,18 @@ def rolled_terms(
     steps: tuple[Transform, ...],
     layout: Layout,
     progress: Progress,
-) -> Floats:
-    """The terms (windows, columns) of windows that `worth_rolling` chose."""
+) -> tuple[Floats, Flags]:
+    """The terms (windows, columns) of windows that `worth_rolling` chose, and which are right.
 
-    def augmented(stream: Stream) -> tuple[Floats, Indices]:
-        path = apply_chain(prepare(stream) if prepare else stream, steps)
-        return path.values, np.flatnonzero(path.kinds == RowKind.DATA)
+    The others hold a cell that `prepare` turned into a gap, which they must fill by themselves.
+    """
+
+    def augmented(stream: Stream) -> tuple[Floats, Indices, Flags]:
+        prepared = prepare(stream) if prepare else stream
+        path, lost = apply_chain(prepared, steps), np.zeros(stream.times.shape, np.bool_)
+        if prepared.measured is not stream.measured:
+            lost |= (prepared.measured != stream.measured).any(axis=-1)
+        return path.values, np.flatnonzero(path.kinds == RowKind.DATA), lost
 
     width, depth, reach = len(layout.channels), layout.depth, _reach(steps) or 0
     has_tail = any(step.augmentation.closes for step in steps if isinstance(step, Step))
@@ -51,29 +58,35 @@ def rolled_terms(
     if not covered.all():
         kept = rows.values[covered], rows.times[covered], rows.channels, rows.measured[covered]
         rows = Stream.from_parts(*kept)
-    path, data = augmented(rows)
+    path, data, lost = augmented(rows)
+    losses = np.r_[0, lost.cumsum()]
+    is_exact = losses[renumbered[windows.firsts]] == losses[renumbered[windows.lasts] + 1]
     starts, ends = data[renumbered[windows.firsts + heads]], data[renumbered[windows.lasts]]
     if not has_tail:
         ends += len(path) - 1 - data[-1]  # A lag still has to catch up with the last row.
-    terms = interval_signatures(path, starts, ends, depth, progress=progress)
+    own = np.arange(len(windows)) if steps or prepare else np.flatnonzero(heads)
+    if not len(own):
+        log = layout.log
+        return interval_signatures(path, starts, ends, depth, log=log, progress=progress), is_exact
 
-    own = np.arange(len(windows)) if steps else np.flatnonzero(heads)
-    for alike in backend.similar_lengths(heads[own] + reach + 1, width, layout.terms, exact=True):
+    terms = interval_signatures(path, starts, ends, depth, progress=progress)
+    for alike in similar_lengths(heads[own] + reach + 1, width, layout.terms, exact=True):
         chosen, head = own[alike], heads[own[alike[0]]]
         some = windows.take(chosen)
         # The first of the last rows stands for all that were skipped, and takes on their flags.
         last_rows = some.lengths[:, None] - np.arange(reach + 2, 0, -1)
         first_rows = np.broadcast_to(np.arange(head + 1), (len(some), head + 1))
-        outline, data = augmented(some.cut(np.c_[first_rows, last_rows]))
+        outline, data, lost = augmented(some.cut(np.c_[first_rows, last_rows]))
+        is_exact[chosen] &= ~lost.any(axis=1)
         joined = terms[chosen]
         if data[head]:
-            before = backend.quick_signatures(outline[:, : data[head] + 1], depth)
+            before = backend.signatures(outline[:, : data[head] + 1], depth)
             joined = algebra.chen_product(before, joined, width, depth)
         if has_tail:
-            after = backend.quick_signatures(outline[:, data[-1] :], depth)
+            after = backend.signatures(outline[:, data[-1] :], depth)
             joined = algebra.chen_product(joined, after, width, depth)
         terms[chosen] = joined
-    return algebra.logarithm(terms, width, depth) if layout.log else terms
+    return algebra.logarithm(terms, width, depth) if layout.log else terms, is_exact
 
 
 def _reach(steps: tuple[Transform, ...]) -> int | None:

@@ -1,38 +1,46 @@
 """The only module that touches iisignature. Paths are finite arrays (..., length, channels).
 
-iisignature crashes on sizes it cannot count and aborts when memory runs out, so every call is
-checked first.
+It chooses among iisignature's methods, and says what they cost. iisignature crashes on sizes it
+cannot count and aborts when memory runs out, so every call is checked first.
 """
 
+import ctypes
 import math
 import mmap
 import platform
+import signal
 import sys
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 import numpy as np
 from sigcore_iisignature import iisignature, iisignature_data
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.counting import term_count
 from ..limits import check_bytes, check_shape, check_terms
-from .algebra import chen_product, finite
+from ..streams.chunking import CHUNK_NUMBERS
+from .algebra import chen_product, finite, logarithm
 
 # iisignature asks for its table of coefficients by this top-level name.
 sys.modules.setdefault("iisignature_data", iisignature_data)
 
-# The (channels, depth) at which method "C" is 1.2 to 5 times quicker than `sig`. It is exact at
-# these depths; by level 11 it is badly wrong.
+# Work is counted in rows × terms, each about a nanosecond. This much goes into one call: it holds
+# the GIL and cannot be interrupted, so it is kept to some tens of milliseconds.
+CALL_WORK = 20_000_000
+_STEP_OVERHEAD = 20
+_AREA_SPEED = 4
+
+# The (channels, depth) at which method "C" is 1.2 to 5 times quicker than `sig`.
 COMPILED_SHAPES = ((2, 3), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (4, 3), (4, 4), (5, 3))
 # Turning a log-signature into a signature costs a few steps, and preparing a shape 30 ms, once.
 _LEAST_COMPILED_LENGTH = 10
 _LEAST_COMPILED_ROWS = 15_000
 _MOST_LETTERS = 255
-# Numbers handled at a time: enough to repay the overhead of a call, and few enough for the cache.
-_CHUNK_NUMBERS = 200_000
-# Lengths that share a call differ by a factor of at most e^(1/_BANDS).
-_BANDS = 4
+# A step dwarfs the others if it is this many times as long as most, judged from so many rows.
+_DWARFING = 1_000
+_JUDGED_ROWS = 9
 
 
 def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
@@ -41,25 +49,15 @@ def signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
     terms = _checked_terms(paths, depth, math.prod(batch), log=log)
     if length < 2 or paths.size == 0:
         return np.zeros((*batch, terms))
-    if not log:
-        return finite(iisignature.sig(paths, int(depth)))
-    if channels == 1:  # which iisignature.prepare refuses; only the displacement is left
+    if log and (channels == 1 or depth == 1):  # Only the displacement is left.
         return signatures(paths, 1)
-    return finite(iisignature.logsig(paths, *_log_method(channels, int(depth))))
-
-
-def quick_signatures(paths: Floats, depth: int, *, log: bool = False) -> Floats:
-    """`signatures` but for rounding, by way of the log-signature where that is quicker."""
-    *batch, length, channels = paths.shape
-    count = math.prod(batch)
-    method = _quick_method(count, length, channels, depth)
-    if method is None:
-        return signatures(paths, depth, log=log)
-    _checked_terms(paths, depth, count, log=log)
-    # The "2" allows `logsigtosig`, and segfaults without the "S".
-    prepared = _prepared(channels, int(depth), f"{method}S2")
-    logs = iisignature.logsig(paths, prepared, method)
-    return finite(logs if log else iisignature.logsigtosig(logs, prepared))
+    depth, method = int(depth), _method(paths, depth, log=log)
+    stride = max(CALL_WORK // step_work(channels, depth), 1)
+    if length - 1 <= stride or (log and method != "S"):
+        return finite(_call(paths, depth, method, log=log))
+    chunks = _chunks(paths, depth, stride, lambda piece: signatures(piece, depth)[..., None, :])
+    _, _, whole = deque(chunks, maxlen=1).pop()
+    return logarithm(whole, channels, depth) if log else whole
 
 
 def prefixes_at(
@@ -68,36 +66,26 @@ def prefixes_at(
     """The signature of each `paths[which[n]]` up to its row `rows[n]`, some of the n at a time."""
     count, _, channels = paths.shape
     terms = _checked_terms(paths, depth, count)
-    stride = max(_CHUNK_NUMBERS // (count * terms), 1)
-    firsts, chunks = range(0, rows.max(initial=0), stride), (rows - 1) // stride
-    order = np.argsort(chunks, kind="stable")
-    still, *moving = np.split(order, np.searchsorted(chunks[order], range(len(firsts))))
+    stride, last = max(CHUNK_NUMBERS // (count * terms), 1), rows.max(initial=0)
+    numbers, places = np.divmod(rows - 1, stride)
+    order = np.argsort(numbers, kind="stable")
+    still, *moving = np.split(order, np.searchsorted(numbers[order], range(-(-last // stride))))
     yield still, np.zeros((len(still), terms))
-    so_far = np.zeros((count, terms))
-    for first, chosen in zip(firsts, moving, strict=True):
-        chunk = iisignature.sig(paths[:, first : first + stride + 1], int(depth), 2)
-        picks = which[chosen] * chunk.shape[1] + rows[chosen] - first - 1
-        found, last = chunk.reshape(-1, terms).take(picks, axis=0), chunk[:, -1]
-        if first:
-            found = chen_product(so_far[which[chosen]], found, channels, depth)
-            last = chen_product(so_far, last, channels, depth)
-        so_far = last
+    chunks = _chunks(
+        paths[:, : last + 1], depth, stride, lambda piece: iisignature.sig(piece, int(depth), 2)
+    )
+    for chosen, (before, within, _) in zip(moving, chunks, strict=True):
+        owners = which[chosen]
+        found = within.reshape(-1, terms).take(owners * within.shape[1] + places[chosen], axis=0)
+        if before is not None:
+            found = chen_product(before.take(owners, axis=0), found, channels, depth)
         yield chosen, finite(found)
 
 
-def similar_lengths(
-    lengths: Indices, row_numbers: int, path_numbers: int = 0, *, exact: bool = False
-) -> Iterator[Indices]:
-    """Paths that can share a call: of nearly or exactly one length, and not too many at a time.
-
-    The work takes so many numbers for each row, and so many more for each path.
-    """
-    bands = lengths if exact else np.ceil(np.log(lengths) * _BANDS)
-    order = np.argsort(bands, kind="stable")
-    for alike in np.split(order, np.flatnonzero(np.diff(bands[order])) + 1):
-        size = lengths[alike].max(initial=1) * row_numbers + path_numbers
-        stride = max(_CHUNK_NUMBERS // size, 1)
-        yield from (alike[first : first + stride] for first in range(0, len(alike), stride))
+def step_work(channels: int, depth: int) -> int:
+    """The work for each row of a batch of paths. A step of no length costs as much as any."""
+    terms = term_count(channels, depth)
+    return terms // _AREA_SPEED + 1 if depth == 2 else terms + _STEP_OVERHEAD
 
 
 def gradient(weights: Floats, path: Floats, depth: int, *, log: bool = False) -> Floats:
@@ -108,7 +96,9 @@ def gradient(weights: Floats, path: Floats, depth: int, *, log: bool = False) ->
     _checked_terms(path, depth, len(path), log=log)
     channels = path.shape[-1]
     if log and channels > 1:
-        slopes = iisignature.logsigbackprop(weights, path, *_log_method(channels, int(depth)))
+        method = "S" if channels <= _MOST_LETTERS else "A"
+        prepared = _prepared(channels, int(depth), method)
+        slopes = iisignature.logsigbackprop(weights, path, prepared, method)
     else:
         slopes = iisignature.sigbackprop(weights, path, 1 if log else int(depth))
     return np.asarray(slopes, dtype=np.float64)
@@ -123,20 +113,58 @@ def _checked_terms(paths: Floats, depth: int, results: int, *, log: bool = False
     return terms
 
 
-def _log_method(channels: int, depth: int) -> tuple[object, str]:
-    # "S" is the only method that stays exact at high levels and is quick to prepare. With more
-    # channels than it takes, the limits allow depth 2 at most, which the area method covers.
-    method = "S" if channels <= _MOST_LETTERS else "A"
-    return _prepared(channels, depth, method), method
+def _chunks(
+    paths: Floats, depth: int, stride: int, compute: Callable[[Floats], Floats]
+) -> Iterator[tuple[Floats | None, Floats, Floats]]:
+    """Follow paths `stride` steps at a time, joining the pieces by Chen's product.
+
+    `compute` gives signatures (..., count, terms) within a piece, the last being the whole piece's.
+    Each result comes between the signatures of the paths up to that piece, and up to its end.
+    """
+    before = None
+    for first in range(0, paths.shape[-2] - 1, stride):
+        within = compute(paths[..., first : first + stride + 1, :])
+        after = within[..., -1, :]
+        if before is not None:
+            after = chen_product(before, after, paths.shape[-1], depth)
+        yield before, within, after
+        before = after
 
 
-def _quick_method(count: int, length: int, channels: int, depth: int) -> str | None:
-    if count == 0 or length < 2 or not 2 <= channels <= _MOST_LETTERS:
-        return None
-    if depth == 2:
+def _method(paths: Floats, depth: int, *, log: bool) -> str | None:
+    """Which log-signature method to go through, or None for plain `sig`.
+
+    "A" sums areas. "S" takes the signature's logarithm. "O" joins steps by the Baker-Campbell-
+    Hausdorff formula, which iisignature has right up to level 10, and "C" compiles that.
+    """
+    *batch, length, channels = paths.shape
+    if depth == 2 and (log or (batch and 2 <= channels <= _MOST_LETTERS)):
         return "A"
-    repays = length >= _LEAST_COMPILED_LENGTH and count * length >= _LEAST_COMPILED_ROWS
-    return "C" if repays and (channels, depth) in COMPILED_SHAPES and _can_compile() else None
+    repays = length >= _LEAST_COMPILED_LENGTH and paths.size >= _LEAST_COMPILED_ROWS * channels
+    compiles = repays and (channels, depth) in COMPILED_SHAPES and _can_compile()
+    # After a dwarfing step, passing from a signature to its logarithm or back cancels the digits
+    # of the small terms. Each is then computed directly.
+    if log:
+        return "C" if compiles else "O" if _has_dwarfing_step(paths) else "S"
+    return "C" if compiles and batch and not _has_dwarfing_step(paths) else None
+
+
+def _has_dwarfing_step(paths: Floats) -> bool:
+    """Whether a channel leaps as it does from a basepoint to a Unix time."""
+    rows = np.moveaxis(paths, -2, 0)[evenly_spaced(paths.shape[-2], _JUDGED_ROWS)]
+    with np.errstate(all="ignore"):
+        steps = np.abs(np.diff(rows, axis=0))
+    long = (steps > steps.max(axis=0) / _DWARFING).sum(axis=0)
+    return bool(((long > 0) & ((steps > 0).sum(axis=0) >= 2 * long)).any())
+
+
+def _call(paths: Floats, depth: int, method: str | None, *, log: bool) -> Floats:
+    if method is None:
+        return np.asarray(iisignature.sig(paths, depth))
+    # The "2" allows `logsigtosig`, and segfaults without the "S".
+    prepared = _prepared(paths.shape[-1], depth, method if log else f"{method}S2")
+    logs = iisignature.logsig(paths, prepared, method)
+    return np.asarray(logs if log else iisignature.logsigtosig(logs, prepared))
 
 
 @cache
@@ -154,3 +182,20 @@ def _can_compile() -> bool:
 @lru_cache(maxsize=32)
 def _prepared(channels: int, depth: int, methods: str) -> object:
     return iisignature.prepare(channels, depth, methods)
+
+
+def _keep_interrupts() -> None:
+    """Make iisignature's first call now, and put back the Ctrl+C handler that it replaces.
+
+    Its own handler leaves blocking calls deaf. Unlike `signal.signal`, this works on any thread.
+    """
+    pointer, number = ctypes.c_void_p, ctypes.c_int
+    read = ctypes.PYFUNCTYPE(pointer, number)(("PyOS_getsig", ctypes.pythonapi))
+    write = ctypes.PYFUNCTYPE(pointer, number, pointer)(("PyOS_setsig", ctypes.pythonapi))
+    handler = read(signal.SIGINT)
+    iisignature.sig(np.eye(2), 2)
+    write(signal.SIGINT, handler)
+
+
+_keep_interrupts()
+quick_signatures = signatures

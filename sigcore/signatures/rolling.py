@@ -14,6 +14,7 @@ from ..base.arrays import Floats, Indices
 from ..base.counting import term_count
 from ..base.progress import Progress, silent
 from ..limits import check_bytes, check_terms
+from ..streams.chunking import similar_lengths
 from . import algebra, backend
 
 
@@ -53,13 +54,17 @@ def interval_signatures(
         progress(done / (2 * count), "Computing signatures")
         terms[places[chosen]] = algebra.inverse(backwards, channels, depth)
         done += len(chosen)
+    logs = np.empty((count if log else 0, term_count(channels, depth, log=True)))
     for chosen, onwards in _runs(rows, ends[leaders], leaders, ends, depth):
         progress(done / (2 * count), "Computing signatures")
         at = places[chosen]
-        terms[at] = algebra.chen_product(terms.take(at, axis=0), onwards, channels, depth)
+        joined = algebra.chen_product(terms.take(at, axis=0), onwards, channels, depth)
+        if log:
+            logs[at] = algebra.logarithm(joined, channels, depth)
+        else:
+            terms[at] = joined
         done += len(chosen)
-    if log:
-        terms = algebra.logarithm(terms, channels, depth)
+    terms = logs if log else terms
     return terms.reshape(*batch, len(order), terms.shape[-1])
 
 
@@ -83,7 +88,7 @@ def _runs(
     offsets = targets - pivots.repeat(counts)
     direction, distances = -1 if offsets.min() < 0 else 1, np.abs(offsets)
     reaches = np.maximum.reduceat(distances, leaders)
-    for alike in backend.similar_lengths(reaches + 1, term_count(rows.shape[1], depth)):
+    for alike in similar_lengths(reaches + 1, term_count(rows.shape[1], depth)):
         steps = np.minimum(np.arange(reaches[alike].max() + 1), reaches[alike, None])
         runs = rows.take(pivots[alike, None] + direction * steps, axis=0)
         which = np.arange(len(alike)).repeat(counts[alike])

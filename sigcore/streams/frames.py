@@ -20,7 +20,9 @@ def as_dates(index: "pd.Index[Any]") -> pd.DatetimeIndex | None:
     return None
 
 
-def index_parts(frame: pd.DataFrame) -> tuple[list["pd.Index[Any]"], "pd.Index[Any] | None"]:
+def index_parts(
+    frame: "pd.DataFrame | pd.Series[Any]",
+) -> tuple[list["pd.Index[Any]"], "pd.Index[Any] | None"]:
     """The levels of an index that tell streams apart, and the level that holds the times.
 
     Dates or durations are the times, at whichever level, and so is a level called "time". Failing
@@ -37,6 +39,16 @@ def index_parts(frame: pd.DataFrame) -> tuple[list["pd.Index[Any]"], "pd.Index[A
     is_numbered = levels[-1].name is None and levels[-1].dtype.kind in "iuf"
     time = clocks[-1] if clocks and not is_numbered else len(levels) - 1
     return levels[:time] + levels[time + 1 :], dated[time]
+
+
+def split_frame(table: "pd.DataFrame | pd.Series[Any]") -> list["pd.DataFrame | pd.Series[Any]"]:
+    """The streams of a table with a MultiIndex, in order of appearance and each in time order."""
+    ids, times = index_parts(table)
+    owners = pd.MultiIndex.from_arrays(ids).factorize()[0]
+    is_timed = times is not None and times.dtype.kind in "iufmM"
+    order = np.argsort(times, kind="stable") if is_timed else np.arange(len(table))  # type: ignore[arg-type]
+    order = order[np.argsort(owners[order], kind="stable")]
+    return [table.iloc[rows] for rows in np.split(order, np.cumsum(np.bincount(owners))[:-1])]
 
 
 def unpadded_lengths(readings: Floats) -> Indices:

@@ -52,4 +52,5 @@ def between(stream: StreamLike, start: Moment | None = None, end: Moment | None 
         stream.measured[rows] & (rows == positions)[:, None],
         np.maximum(stream.kinds[rows], rows != positions),
         stream.clock,
+        stream.onsets,
     )

@@ -12,6 +12,7 @@ from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..limits import check_shape
 from .clock import TIME_UNITS, Clock
+from .display import html_card, sparklines
 from .frames import as_dates, index_parts
 from .gaps import fill_gaps
 
@@ -44,7 +45,7 @@ class Stream:
     (streams, length, channels). That is how one augmentation serves many streams.
     """
 
-    __slots__ = ("_kinds", "channels", "clock", "measured", "times", "values")
+    __slots__ = ("_kinds", "_onsets", "channels", "clock", "measured", "times", "values")
 
     values: Floats
     times: Floats
@@ -52,6 +53,7 @@ class Stream:
     measured: Flags
     clock: Clock
     _kinds: Indices | None
+    _onsets: tuple[float, ...]
 
     def __init__(
         self,
@@ -61,6 +63,11 @@ class Stream:
         *,
         time_unit: str | None = None,
     ) -> None:
+        if isinstance(values, NotAStream):
+            raise InputError(
+                f"A {type(values).__name__} is not a stream. Use its own methods, such as "
+                ".to_log_signature(), .to_signature(), .truncate(depth) or .dot(other)."
+            )
         if isinstance(values, pd.Series):
             values = values.to_frame("x" if values.name is None else values.name)
         if isinstance(values, pd.DataFrame):
@@ -83,7 +90,7 @@ class Stream:
             raise InputError(f'Row {row + 1}, channel "{self.channels[column]}" is infinite.')
         self.values, self.measured = fill_gaps(readings.copy(), np.array([length]))
         self.times, self.clock = _row_times(times, length, time_unit)
-        self._kinds = None
+        self._kinds, self._onsets = None, ()
 
     @classmethod
     def from_parts(
@@ -94,17 +101,19 @@ class Stream:
         measured: Flags,
         kinds: Indices | None = None,
         clock: Clock = _PLAIN,
+        onsets: tuple[float, ...] = (),
     ) -> "Stream":
         """Wrap arrays that are already filled and checked, without copying them."""
         stream = cls.__new__(cls)
         stream.values, stream.times, stream.channels = values, times, channels
         stream.measured, stream._kinds, stream.clock = measured, kinds, clock
+        stream._onsets = onsets
         return stream
 
     def edited(self, **parts: Any) -> "Stream":
         """A stream that shares all but these parts, which are named as in `from_parts`."""
-        own = {name: getattr(self, name) for name in self.__slots__ if name != "_kinds"}
-        return Stream.from_parts(**{"kinds": self._kinds, **own, **parts})
+        own = {name.lstrip("_"): getattr(self, name) for name in self.__slots__}
+        return Stream.from_parts(**{**own, **parts})
 
     @property
     def index(self) -> "pd.Index[Any]":
@@ -115,6 +124,22 @@ class Stream:
     def kinds(self) -> Indices:
         """The `RowKind` of each row."""
         return np.zeros(len(self), np.intp) if self._kinds is None else self._kinds
+
+    @property
+    def is_augmented(self) -> bool:
+        """Whether an augmentation added any of the rows."""
+        return self._kinds is not None and bool(self._kinds.any())
+
+    @property
+    def onsets(self) -> tuple[float, ...]:
+        """When each channel's first value became known. Any earlier cell only borrows it.
+
+        That is its first measurement, unless the channel was derived from another.
+        """
+        if self.values.ndim > 2:  # A batch's streams have no onsets in common.
+            return ()
+        firsts = self.times[self.measured.argmax(axis=0)].tolist()
+        return (*self._onsets, *firsts[len(self._onsets) :])
 
     @property
     def readings(self) -> Floats:
@@ -131,6 +156,16 @@ class Stream:
 
     def __repr__(self) -> str:
         return f"<Stream: {len(self)} rows of {', '.join(self.channels)}>"
+
+    def _repr_html_(self) -> str:
+        table = pd.DataFrame(self.readings, self.index, list(self.channels))
+        return html_card(
+            repr(self)[1:-1], table, sparklines(self.times, self.values, self.channels)
+        )
+
+
+class NotAStream:
+    """Marks what is computed from a stream and converts to an array, but has no rows."""
 
 
 StreamLike: TypeAlias = Stream | ArrayLike | pd.DataFrame

@@ -13,7 +13,7 @@ from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..limits import MAX_ROWS, whole_number
 from .clock import Duration, real_times
-from .stream import RowKind, Stream
+from .stream import Stream
 
 # A number of rows, or a length of time.
 Extent: TypeAlias = int | Duration
@@ -192,7 +192,7 @@ def _known(stream: Stream) -> Flags:
     """The cells that are no gaps. An augmentation may have given a gap a value of its own."""
     if stream.measured.all():
         return stream.measured
-    if (stream.kinds != RowKind.DATA).any():
+    if stream.is_augmented:
         return np.ones_like(stream.measured)
     steps = np.diff(stream.values, axis=0, prepend=stream.values[:1])
     return np.asarray(stream.measured | (steps != 0))

@@ -150,7 +150,7 @@ def test_level_n_scales_as_the_nth_power(path, factor):
 def test_prefixes(path, chunk):
     expected = np.array([exact_signature(path[: n + 1], 3) for n in range(len(path))])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sigcore.signatures.backend._CHUNK_NUMBERS", chunk)
+        patch.setattr("sigcore.signatures.backend.CHUNK_NUMBERS", chunk)
         close(sc.prefix_signatures(path, 3), expected)
         close(sc.prefix_signatures(path, 3, rows=range(len(path))), expected)
         close(sc.prefix_signatures(path, 3, rows=[-1, 0], columns=[4]), expected[[-1, 0], 4:5])

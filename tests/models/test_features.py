@@ -15,15 +15,14 @@ import sigcore as sc
 from sigcore.features import (
     Layout,
     as_batches,
-    copying,
+    augmenting,
     dyadic,
     feature_matrix,
     matrix,
-    merging,
-    rests,
 )
 from sigcore.signatures import backend
 from sigcore.signatures.words import words
+from sigcore.streams import rests
 
 CHAINS = [
     "",
@@ -33,6 +32,10 @@ CHAINS = [
     "interpolate-gaps,counts,time,basepoint",
     "time,invisibility-reset",
     "cumulative-sum,rectilinear",
+    "cumulative-sum,rescale",
+    "map,lead-lag:delays=1+3,time-difference",
+    "lead-lag:pause=no,interpolate-gaps",
+    "interpolate-gaps,rescale,time,basepoint",
     "rescale:keep_shape=yes,lead-lag:delays=2:pause=no",
 ]
 
@@ -67,14 +70,13 @@ def plain_terms(stream, chain, depth, levels, log=False):
 @pytest.mark.parametrize(
     "forced",
     [
-        (merging, "_SEARCH_WORK", 0),
-        (merging, "CALL_WORK", 200),
+        (backend, "CALL_WORK", 200),
         (rests, "_STEP_LIKE", 1),
-        (copying, "_LEAST_TRACED", 1),
+        (augmenting, "_LEAST_TRACED", 1),
         (matrix, "_JOB_CELLS", 1),
         (dyadic, "_MOST_CELLS", 1),
     ],
-    ids=["corners", "halving", "rests", "tracing", "small jobs", "few pieces"],
+    ids=["chunks", "rests", "tracing", "small jobs", "few pieces"],
 )
 @given(stream_lists(), st.sampled_from(CHAINS), st.integers(1, 3), st.integers(1, 4))
 def test_every_shortcut_agrees_with_the_plain_route(forced, log, streams, chain, depth, levels):
@@ -95,15 +97,15 @@ def test_a_smaller_matrix_is_a_slice_of_a_larger(streams, depth, levels):
 @given(st.integers(1, 12), st.integers(1, 9), st.sampled_from([0, 1e8]))
 def test_the_area_method_gives_the_second_level(channels, length, offset):
     paths = np.random.default_rng(length).normal(offset, size=(3, length, channels))
-    expected = backend.signatures(paths, 2)
-    np.testing.assert_allclose(backend.quick_signatures(paths, 2), expected, atol=1e-12)
+    expected = backend.iisignature.sig(paths, 2) if paths.shape[1] > 1 else 0
+    np.testing.assert_allclose(backend.signatures(paths, 2), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("channels", [129, 255, 256])
 def test_the_area_method_tells_many_channels_apart(channels):
     paths = np.random.default_rng(0).normal(size=(2, 4, channels))
-    expected = backend.signatures(paths, 2)
-    np.testing.assert_allclose(backend.quick_signatures(paths, 2), expected, atol=1e-12)
+    expected = backend.iisignature.sig(paths, 2) if paths.shape[1] > 1 else 0
+    np.testing.assert_allclose(backend.signatures(paths, 2), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("log", [False, True])
@@ -115,8 +117,8 @@ def test_the_compiled_method_agrees_in_any_units(channels, depth, log, seed, len
     units = 2.0 ** random.integers(-20, 20, channels)
     sizes = [units[np.array(word) - 1].prod() for word in words(channels, depth, log=log)]
     paths = (walks + offset) * units
-    expected = backend.signatures(paths / units, depth, log=log)
-    terms = backend.quick_signatures(paths, depth, log=log)
+    expected = [backend.signatures(path, depth, log=log) for path in paths / units]
+    terms = backend.signatures(paths, depth, log=log)
     np.testing.assert_allclose(terms / sizes, expected, atol=1e-11)
 
 
@@ -131,13 +133,13 @@ def test_the_compiled_method_agrees_in_any_units(channels, depth, log, seed, len
 def test_code_is_compiled_only_where_it_can_run(hindrance):
     paths = np.random.default_rng(0).normal(size=(400, 50, 2))
     with hindrance, patch.object(backend, "_can_compile", backend._can_compile.__wrapped__):
-        assert (backend.quick_signatures(paths, 3) == backend.signatures(paths, 3)).all()
+        assert (backend.signatures(paths, 3) == backend.iisignature.sig(paths, 3)).all()
 
 
 def test_step_like_streams_reach_iisignature_as_a_few_rows():
     changes = np.random.default_rng(0).integers(1, 500, (30, 1, 2))
     streams = np.arange(500)[:, None] >= changes
-    with patch.object(backend, "quick_signatures", wraps=backend.quick_signatures) as engine:
+    with patch.object(backend, "signatures", wraps=backend.signatures) as engine:
         terms, _ = feature_matrix(streams, "basepoint")
     assert max(call.args[0].shape[1] for call in engine.call_args_list) <= 7
     assert (terms[:, 3] - terms[:, 4] == np.sign(np.diff(changes).ravel())).all()
@@ -223,7 +225,7 @@ def test_channels_are_matched_by_name():
         (np.zeros((2, 0, 2)), {}, "at least one row"),
         ([np.zeros(3), np.array([0, np.inf, 0])], {}, "Stream 2: Row 2"),
         ([["a", "b"]], {}, "real numbers"),
-        (np.zeros((2, 3, 24)), {"depth": 6}, "Use depth 4"),
+        (np.zeros((2, 30, 24)), {"depth": 6}, "Use depth 4"),
         (np.zeros((2, 3, 2)), {"windows": 9}, "limit is 8"),
         (np.zeros((2, 3, 2)), {"windows": 0}, "whole number"),
         (np.zeros((9_000, 2, 9)), {"depth": 5}, "GB"),

@@ -3,18 +3,13 @@
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from ..streams.stream import Stream
+from .stream import Stream
 
 _PROBED_PATHS = 4
 # A batch is step-like if its rows outnumber its changes by this much.
 _STEP_LIKE = 16
 # Few enough for their flags to stay in cache.
 _COMPARED_CELLS = 2**19
-
-
-def probe(paths: Floats) -> Floats:
-    """A few of the paths, by which to judge them all."""
-    return paths[:: -(-len(paths) // _PROBED_PATHS)]
 
 
 def without_rests(batch: Stream) -> Stream:
@@ -27,7 +22,7 @@ def without_rests(batch: Stream) -> Stream:
     # The flag of a channel's only measurement must not be dropped with its row.
     if most < 2 or not batch.measured[:, 0].all():
         return batch
-    few = probe(batch.values)
+    few = batch.values[:: -(-count // _PROBED_PATHS)]
     if np.count_nonzero(few[:, 1:] != few[:, :-1]) > _PROBED_PATHS * most:
         return batch
     cells = batch.values.reshape(-1)
