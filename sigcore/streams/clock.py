@@ -84,9 +84,7 @@ class Clock:
         unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")
         ticks = np.rint(seconds / _SECONDS[unit]).astype(f"timedelta64[{unit}]")
         coarse = ticks.astype(f"timedelta64[{self.origin.unit}]")
-        return pd.Index(
-            pd.TimedeltaIndex(coarse if (coarse == ticks).all() else ticks) + self.origin
-        )
+        return pd.Index(pd.Series(coarse if (coarse == ticks).all() else ticks) + self.origin)
 
     def time_of(self, moment: Moment, name: str = "A time") -> float:
         """A date as one of the stream's times. A number is one already, and "6h" counts from 0."""

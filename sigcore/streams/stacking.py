@@ -44,6 +44,10 @@ def as_batches(streams: Streams, channels: tuple[str, ...] | None = None) -> Bat
             series = [_aligned(stream, channels, 0) for stream in streams.windows.series]
             return WindowBatches(replace(streams.windows, joined=Joined(series)))
         return _in_order(list(streams.groups), channels)
+    if hasattr(streams, "toarray"):
+        raise InputError("Streams cannot be sparse. Pass X.toarray().")
+    if hasattr(streams, "__array__") and not isinstance(streams, Iterable):
+        streams = np.asarray(streams)
     if isinstance(streams, pd.DataFrame | pd.Series) and is_long(streams):
         groups = _from_list(split_frame(streams))
     elif isinstance(streams, np.ndarray | pd.DataFrame) and streams.ndim > 1:
@@ -73,7 +77,7 @@ def wide_columns(streams: object) -> list[Hashable] | None:
 
 
 def in_column_order(streams: Streams, fitted: list[Hashable] | None) -> Streams:
-    """A wide frame with its samples in the order of the `wide_columns` that a model was fitted on."""
+    """A wide frame with its samples in the order of the `wide_columns` that were fitted."""
     given = wide_columns(streams)
     if given is None or fitted is None or given == fitted:
         return streams
@@ -114,6 +118,11 @@ def _from_array(readings: Floats, *, is_new: bool) -> list[Group]:
         raise InputError(f"{_SHAPES}; got shape {readings.shape}.")
     if not len(readings):
         return []
+    if not readings.size:
+        raise InputError(
+            f"X has 0 feature(s) (shape={readings.shape}) while a minimum of 1 is required. "
+            "A stream needs at least one row."
+        )
     if is_new:
         _check_axes(readings)
     places = np.arange(len(readings))
@@ -171,7 +180,9 @@ def _from_list(items: list[Any], *, is_new: bool = False) -> list[Group]:
 
 def _read(item: Any, place: int) -> Stream:
     if np.isscalar(item):
-        raise InputError(f"{_SHAPES}; got a list of single values. Put one stream in a list.")
+        raise InputError(
+            f"{_SHAPES}; got a list of single values. Reshape your data: one stream goes in a list."
+        )
     try:
         return as_stream(item)
     except InputError as error:

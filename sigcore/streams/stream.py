@@ -164,6 +164,10 @@ class Stream:
         )
 
 
+class _NotNumbersError(InputError, TypeError):
+    """scikit-learn expects a TypeError for cells that are not numbers."""
+
+
 class NotAStream:
     """Marks what is computed from a stream and converts to an array, but has no rows."""
 
@@ -197,13 +201,15 @@ def as_numbers(values: Any) -> Floats:
     try:
         array = np.asarray(values)
         # NumPy would cast these without complaint, to huge integers or to their real part.
-        if array.dtype.kind in "mMc":
+        if array.dtype.kind in "mM":
             raise TypeError(f"got {array.dtype}")
+        if array.dtype.kind == "c":
+            raise TypeError("Complex data not supported")
         if array.dtype == object:
             array = np.where(pd.isna(array), np.nan, array)
         numbers = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"A stream must be a table of real numbers ({error}).") from error
+        raise _NotNumbersError(f"A stream must be a table of real numbers ({error}).") from error
     return np.where(values.mask, np.nan, numbers) if np.ma.isMaskedArray(values) else numbers
 
 
