@@ -18,7 +18,13 @@ from .state import Address
 
 # Titles by URL path. The page's package has the same name, with underscores. Pages have no icons,
 # because Streamlit would fetch one from a font host for the browser's tab.
-PAGES = {"explore": "Explore", "fit": "Fit", "first-change": "First change", "learn": "Learn"}
+PAGES = {
+    "explore": "Explore",
+    "fit": "Fit",
+    "discover": "Discover",
+    "first-change": "First change",
+    "learn": "Learn",
+}
 HOME = "explore"
 
 # These settings go with the visitor from page to page.

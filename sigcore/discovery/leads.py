@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.interpolate import CubicSpline
+from scipy.ndimage import maximum_filter1d
 
 from ..augment.chain import Chain, apply_chain, as_transforms
 from ..augment.interpolation import interpolate_gaps
@@ -201,9 +203,12 @@ def _table(tested: list[Scale], channels: tuple[str, ...]) -> pd.DataFrame:
     nothing = Scale(1, np.zeros(len(a)), np.ones(len(a)), np.zeros((len(LAGS), len(a))))
     tested = tested or [nothing]
     p_values = np.array([scale.p_values for scale in tested])
-    best = p_values.argmin(axis=0)
+    every_lag, every_peak = np.stack([_peaks(scale.correlations) for scale in tested], axis=1)
+    # A peak at the last lag is a longer delay than that scale can measure.
+    is_clear = (np.abs(every_lag) < LAGS[-1]) & (p_values < LEVEL / len(tested))
+    best = (p_values + ~is_clear).argmin(axis=0)
     areas = np.array([scale.areas for scale in tested])[best, pairs]
-    lags, peaks = _peaks(np.array([scale.correlations for scale in tested])[best, :, pairs])
+    lags, peaks = every_lag[best, pairs], every_peak[best, pairs]
     # An area changes sign if the follower moves the other way. Beyond a step or so of delay,
     # the place of the peak says more surely which comes first.
     first_leads = np.where(np.abs(lags) < 1.5, areas * peaks, lags) >= 0
@@ -224,14 +229,14 @@ def _table(tested: list[Scale], channels: tuple[str, ...]) -> pd.DataFrame:
 
 
 def _peaks(correlations: Floats) -> tuple[Floats, Floats]:
-    """Where each row (pairs, lags) is largest either way, to a fraction of a lag, and its value."""
+    """Where each column (lags, pairs) is largest either way, between lags too, and its value."""
+    lags = np.linspace(LAGS[0], LAGS[-1], 10 * len(LAGS) - 9)
+    curves = CubicSpline(LAGS, correlations)(lags)
+    sizes = np.abs(curves)
+    is_peak = sizes >= maximum_filter1d(sizes, 3, axis=0)
     # A cycle peaks again every half turn, so the nearer of two like peaks is favoured.
-    sizes = np.abs(correlations) * (1 - np.abs(LAGS) / (3 * LAGS.max()))
-    at, pairs = sizes[:, 1:-1].argmax(axis=1) + 1, np.arange(len(sizes))
-    before, peaks, after = (correlations[pairs, at + offset] for offset in (-1, 0, 1))
-    bends = before - 2 * peaks + after
-    vertices = np.divide(before - after, 2 * bends, out=np.zeros(len(at)), where=bends != 0)
-    return LAGS[at] + vertices.clip(-0.5, 0.5), peaks
+    at = (is_peak * sizes * (1 - np.abs(lags[:, None]) / (4 * LAGS[-1]))).argmax(axis=0)
+    return lags[at], curves[at, np.arange(len(at))].clip(-1, 1)
 
 
 def _gain(pair: Floats, lag: int) -> float:

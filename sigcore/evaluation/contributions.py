@@ -35,7 +35,7 @@ def contributions(
     if study.classes:
         second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
         contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
-        towards = "log odds, {} to {}".format(*study.named(model.classes_[[first, second]]))
+        towards = "log odds, {} to {}".format(*study.named(np.array([first, second])))
     added, start = parts @ contrast, float(starts @ contrast)
     if study.offsets is not None:
         start += study.offsets[position]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr
 
-from ..base.arrays import Flags, Floats, Indices, evenly_spaced
+from ..base.arrays import Floats, Indices, evenly_spaced
 from ..models import Featuriser
 from .facts import Fact, Facts, Meaning, centred_ranks, sample_for_facts
 from .readable import readable
@@ -45,8 +45,11 @@ class Evidence:
         self._columns = featuriser.layout.columns
         self._meanings: dict[int, Meaning] = {}
 
-    def agrees(self, columns: Indices, pushes: Floats) -> Flags:
-        """Whether each column goes with the target the way that the model pushes (columns, k)."""
+    def support(self, columns: Indices, pushes: Floats) -> Floats:
+        """Each column's rank correlation with what the model pushes it towards (columns, k).
+
+        It is 0 unless the two go together by more than chance.
+        """
         signs = np.ones(len(columns)) if self._study.classes else np.sign(pushes[:, 0])
         return self._borne_out(columns, signs, pushes.argmax(axis=1))
 
@@ -72,7 +75,7 @@ class Evidence:
         channels = self._facts.sources(self._letters(column))
         return Claim(fact.high, direction, order[::-1][:_EXAMPLES], order[:_EXAMPLES], channels)
 
-    def _borne_out(self, columns: Indices, signs: Floats, outcomes: Indices) -> Flags:
+    def _borne_out(self, columns: Indices, signs: Floats, outcomes: Indices) -> Floats:
         level = _FALSE_ALARMS / (2 * self._outcomes.shape[1] * self._values.shape[1])
         values, ranks = signs * self._values[:, columns], signs * self._ranks[:, columns]
         return _rise_together(values, ranks, self._outcomes, outcomes, self._units, level)
@@ -112,17 +115,19 @@ class Evidence:
 
 def _rise_together(
     values: Floats, ranks: Floats, outcomes: Floats, which: Indices, units: Indices, level: float
-) -> Flags:
-    """Whether each column rises with its outcome: in rank by more than chance, and on average.
+) -> Floats:
+    """Each column's rank correlation with its outcome, or 0 if that is not positive beyond chance.
 
-    Cases of one unit are not independent, so their evidence is added up and counts once.
+    The means must agree. Cases of one unit are not independent, so their evidence is added up and counts once.
     """
     units = np.unique(units, return_inverse=True)[1]
     if (count := int(units.max(initial=0)) + 1) < 3:
-        return np.zeros(len(which), np.bool_)
+        return np.zeros(len(which))
     sums = np.zeros((count, len(which)))
-    np.add.at(sums, units, ranks * centred_ranks(outcomes)[:, which])
+    others = centred_ranks(outcomes)[:, which]
+    np.add.at(sums, units, ranks * others)
     errors = np.maximum(sums.std(axis=0, ddof=1) / np.sqrt(count), 1e-12)
     is_sure = stdtr(count - 1, -sums.mean(axis=0) / errors) < level
     covariances = (values * (outcomes - outcomes.mean(axis=0))[:, which]).sum(axis=0)
-    return np.asarray(is_sure & (covariances > 0))
+    sizes = np.maximum(np.linalg.norm(ranks, axis=0) * np.linalg.norm(others, axis=0), 1e-12)
+    return np.where(is_sure & (covariances > 0), sums.sum(axis=0) / sizes, 0)

@@ -7,7 +7,7 @@ stated only where the held-out cases show it too.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,11 @@ COLUMNS = ["term", "meaning", "points to", "effect", "low", "high", "stability"]
 
 _REFITS = 5
 _NEGLIGIBLE = 1e-5
+# Terms with this share of the largest effect are ranked by what they say alone.
+_WEIGHTY = 0.25
 _MOST_STAND_IN_TERMS = 3_000
+# A fixed penalty keeps a few terms, and saves a slow search among thousands.
+_SPARSE = ("lasso", 0.1)
 # A stand-in will do if it makes this share of the model's gain over the first baseline.
 _FAITHFUL = 0.8
 
@@ -46,7 +50,7 @@ class Examples(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
     table: pd.DataFrame
-    """A row for each term, the surest first. It is empty if there is nothing to explain."""
+    """A row for each term, the most telling first. It is empty if there is nothing to explain."""
     sentence: str
     """Which recipe the table explains, or why it is empty."""
     examples: list[Examples] = field(default_factory=list)
@@ -131,7 +135,7 @@ def _stand_in_recipes(study: Study, fit: Fit) -> list[Recipe]:
         depth = min(depth, deepest(width, _MOST_STAND_IN_TERMS // (2**windows - 1)))
         # Where terms far outnumber cases, ridge spreads its weight too thinly to find the few.
         is_wide = width**depth > 4 * len(study.split.training)
-        recipes.append(Recipe(augment, depth, windows, "lasso" if is_wide else "ridge"))
+        recipes.append(Recipe(augment, depth, windows, *(_SPARSE if is_wide else ())))
     return list(dict.fromkeys(recipes))
 
 
@@ -144,21 +148,19 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     rows, featuriser, head = study.split.training, fit.model.featuriser_, fit.model.head_
     features = study.features(featuriser, rows)
     spread, scaled = readable(features, featuriser.layout).std(axis=0), head.basis(features)
-    targets: Any = study.learned[rows]
-    targets = targets[:, None] == fit.model.classes_ if head.classes else targets[:, None]
+    learned = study.learned[rows]
+    targets = np.eye(head.classes)[learned] if head.classes else learned[:, None]
     fifths = np.unique(study.split.units[rows], return_inverse=True)[1] % _REFITS
     refits = []
     for fifth in np.unique(fifths):
         progress(fifth / _REFITS, "Checking which terms are stable")
         kept = (fifths != fifth) | (not fifths.any())
-        refits.append(head.model.solver(scaled[kept], 1.0 * targets[kept], head.penalties))
+        refits.append(head.model.solver(scaled[kept], targets[kept], head.penalties))
     # For two classes, this makes an effect one on the log odds of one against the other.
     unit = np.sqrt(2 / (head.classes - 1)) if head.classes > 1 else 1
     for at in places:
         fitted = head.at(at)
         weights = np.array([fitted.coefficients, *(refit.weights(at) for refit in refits)])
-        if head.classes:  # The model has no output for a class that it never saw.
-            weights = weights @ np.eye(len(study.classes))[fit.model.classes_]
         weights *= head.basis.scaler.factor[:, None] * fitted.slope * unit
         yield readable_weights(weights, featuriser.layout) * spread[:, None]
 
@@ -167,11 +169,13 @@ def _ranked(
     pushes: Floats, labels: list[str], evidence: Evidence, most: int
 ) -> tuple[pd.DataFrame, list[Examples]]:
     table = _jackknife(pushes[0], pushes[1:])
+    support = evidence.support(table.index.to_numpy(), pushes[0, table.index])
     # Among many columns some look steady by chance, so an interval is clear of zero only if the
     # held-out cases agree.
-    table["agrees"] = evidence.agrees(table.index.to_numpy(), pushes[0, table.index])
-    table["low"] *= table["agrees"]
-    table = table.sort_values(["low", "agrees", "effect"], ascending=False).head(most)
+    table["low"] *= support > 0
+    # Two terms that nearly cancel can both have a large effect, and yet say little alone.
+    weights = np.minimum(table["effect"], _WEIGHTY * table["effect"].max()) * support**2
+    table = table.iloc[np.lexsort((-table["effect"], -weights))[:most]]
     claims = [evidence.claim(column, pushes[0, column]) for column in table.index]
     table["term"] = [labels[column] for column in table.index]
     table["meaning"] = [claim.meaning for claim in claims]

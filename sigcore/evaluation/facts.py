@@ -23,7 +23,7 @@ _STEPS = 128
 _MOST_ROWS = 500_000
 # A channel "rises" if it does so in this share of the streams.
 _USUALLY = 0.8
-# The rank correlation at which a fact stands for a term.
+# The correlation at which a fact stands for a term.
 _CLOSE = 0.7
 
 
@@ -78,9 +78,11 @@ class Facts:
         """The fact that a readable term's values follow most closely, if any does."""
         word = column.word
         facts = list(self._about(self.sources([path_channels[n - 1] for n in word]), column.window))
-        ranks = centred_ranks(np.column_stack([term, *(fact.values for fact in facts)]))
-        ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
-        agreements, is_area = ranks[:, 0] @ ranks[:, 1:], len(word) == 2 and word[0] < word[1]
+        table = np.column_stack([term, *(fact.values for fact in facts)])
+        # Ranks make much of small differences where most streams have none, as of rain.
+        by_rank, by_size = _agreements(centred_ranks(table)), _agreements(_centred(table))
+        agreements = np.where(np.abs(by_size) > np.abs(by_rank), by_size, by_rank)
+        is_area = len(word) == 2 and word[0] < word[1]
 
         def fitness(place: int) -> tuple[bool, bool, float]:
             # All that parts two distant classes agrees, but an area is about order all the same.
@@ -138,9 +140,19 @@ def source_of(path_channel: str, channels: Sequence[str]) -> str | None:
 
 def centred_ranks(columns: Floats) -> Floats:
     """Each column's ranks, less their mean. A missing value stands in the middle."""
-    ranks = rankdata(columns, axis=0, nan_policy="omit")
-    middles = (np.isfinite(ranks).sum(axis=0) + 1) / 2
-    return np.asarray(np.nan_to_num(ranks - middles))
+    return _centred(rankdata(columns, axis=0, nan_policy="omit"))
+
+
+def _centred(columns: Floats) -> Floats:
+    means = np.nansum(columns, axis=0) / np.maximum((~np.isnan(columns)).sum(axis=0), 1)
+    return np.asarray(np.nan_to_num(columns - means))
+
+
+def _agreements(centred: Floats) -> Floats:
+    """The correlation of the first column with each of the others."""
+    sizes = np.linalg.norm(centred, axis=0)
+    units = centred / np.where(sizes > 0, sizes, 1)
+    return np.asarray(units[:, 0] @ units[:, 1:])
 
 
 def _of_one(name: str, course: _Course) -> list[Fact]:

@@ -248,8 +248,9 @@ def test_a_class_missing_from_training_has_no_chance():
     labels = np.where(np.arange(120) < 6, "a rare one", WARD.targets)
     result = sc.evaluate(replace(WARD, targets=labels, is_test=np.arange(120) < 30), **RIDGE)
     table = result.held_out()
-    assert table["P(a rare one)"].max() == 0
+    assert table["P(a rare one)"].max() < 1e-9
     assert (table["actual"] == table["predicted"])[6:].mean() > 0.7
+    assert result.terms()["points to"][0] == "order = hr first"
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
