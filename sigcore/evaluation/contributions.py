@@ -30,15 +30,16 @@ def contributions(
     features, scaler = study.features(model.featuriser_, np.array([position])), head.basis.scaler
     weights = readable_weights(head.slope * scaler.factor[:, None] * head.coefficients, layout)
     parts = readable(features - scaler.centre, layout).T * weights
-    starts = head.slope * head.intercepts + head.offsets
-    contrast, towards = np.ones(1), study.target_name
+    # The rest is read off the prediction, since a forecast's last value and a moment's own
+    # calibration are added after the model.
+    outputs = fit.outputs if at is None or fit.path is None else fit.path[at]
+    output = outputs[study.split.held_out == position][0]
+    added, towards = parts[:, 0], study.target_name
     if study.classes:
-        second, first = np.argsort(parts.sum(axis=0) + starts)[-2:]
-        contrast = np.eye(head.classes)[first] - np.eye(head.classes)[second]
-        towards = "log odds, {} to {}".format(*study.named(np.array([first, second])))
-    added, start = parts @ contrast, float(starts @ contrast)
-    if study.offsets is not None:
-        start += study.offsets[position]
+        second, first = np.argsort(output)[-2:]
+        added = parts[:, first] - parts[:, second]
+        output = np.log(output[first]) - np.log(max(output[second], np.finfo(float).tiny))
+        towards = f"log odds, {study.classes[first]} to {study.classes[second]}"
     top, labels = (
         np.argsort(-np.abs(added), kind="stable")[:most],
         feature_labels(model.featuriser_),
@@ -46,4 +47,4 @@ def contributions(
     named = pd.Series(added[top], [labels[column] for column in top])
     if len(added) > most:
         named[f"{len(added) - most:,} other terms"] = added.sum() - named.sum()
-    return Contributions(named, start, towards)
+    return Contributions(named, float(output - added.sum()), towards)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Indices, evenly_spaced
-from ..features import Column
+from ..features import TermColumn
 from ..signatures import backend
 from ..streams.stream import Stream
 
@@ -74,7 +74,9 @@ class Facts:
         owners = {source_of(name, self.channels) for name in path_channels}
         return [name for name in self.channels if name in owners]
 
-    def meaning(self, term: Floats, column: Column, path_channels: Sequence[str]) -> Meaning | None:
+    def meaning(
+        self, term: Floats, column: TermColumn, path_channels: Sequence[str]
+    ) -> Meaning | None:
         """The fact that a readable term's values follow most closely, if any does."""
         word = column.word
         facts = list(self._about(self.sources([path_channels[n - 1] for n in word]), column.window))

@@ -13,8 +13,8 @@ from ..base.arrays import Floats
 from ..base.counting import term_count
 from ..base.progress import Progress, silent
 from ..features import Batches, Streams, as_batches, feature_layout
-from ..features.batches import WindowBatches, part
 from ..models import Featuriser, Recipe
+from ..streams.batches import WindowBatches, part
 from ..streams.stream import RowKind, Stream, increments
 from .readable import readable, term_labels
 
