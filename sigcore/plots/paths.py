@@ -18,7 +18,23 @@ _MOST_LANES = 8
 
 @FigureBuilder
 def stream_figure(stream: StreamLike) -> Spec:
-    """The first few channels against time, one above another. Carried values are hollow."""
+    """The first few channels against time, one above another. Carried values are hollow.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        Its first 8 channels are drawn, and a long one is thinned, keeping its extremes.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> len(stream_figure([(0, 0), (2, 0), (2, 3)]).data)
+    2
+    """
     stream = as_stream(stream)
     rows, carried = drawn_rows(stream), carried_cells(stream)
     lanes = stream.channels[:_MOST_LANES]
@@ -47,6 +63,24 @@ def path_figure(path: StreamLike, channels: Sequence[str] | None = None) -> Spec
     """A path in two or three of its channels, with its start, direction and end.
 
     Reset legs are dotted, and rows with a carried value are hollow.
+
+    Parameters
+    ----------
+    path : Stream, DataFrame or array of shape (length, channels)
+        The path to draw.
+    channels : sequence of str, optional
+        One, two or three channel names; the first two by default. One is drawn against time.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> path = sc.invisibility_reset([(0, 0), (2, 0), (2, 3)])
+    >>> path_figure(path, path.channels).data[0].type
+    'scatter3d'
     """
     path = as_stream(path)
     shown = _positions(path, channels or path.channels[:2])
@@ -72,7 +106,26 @@ def path_figure(path: StreamLike, channels: Sequence[str] | None = None) -> Spec
 
 @FigureBuilder
 def overlay_figure(paths: Mapping[str, Stream], plane: Sequence[int] = (0, 1)) -> Spec:
-    """Named paths in one plane. The first is the reference, and is grey."""
+    """Named paths in one plane. The first is the reference, and is grey.
+
+    Parameters
+    ----------
+    paths : mapping of str to Stream
+        The paths, by their names in the legend. Paths of one channel are drawn against time.
+    plane : pair of int
+        The positions, from 0, of the channels across and up.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> corner, chord = sc.Stream([(0, 0), (2, 0), (2, 3)]), sc.Stream([(0, 0), (2, 3)])
+    >>> overlay_figure({"corner": corner, "chord": chord}).data[0].name
+    'corner'
+    """
     traces, everything = [], []
     for n, (name, path) in enumerate(paths.items()):
         rows, shade = drawn_rows(path), colour(n - 1) if n else MUTED
@@ -89,7 +142,27 @@ def overlay_figure(paths: Mapping[str, Stream], plane: Sequence[int] = (0, 1)) -
 
 @FigureBuilder
 def recovery_figure(original: Stream, recovered: Mapping[str, Stream]) -> Spec:
-    """Small panels of two-channel paths, each moved to start where the original does."""
+    """Small panels of two-channel paths, each moved to start where the original does.
+
+    Parameters
+    ----------
+    original : Stream
+        The path that is drawn in grey in every panel.
+    recovered : mapping of str to Stream
+        Each panel's path, by its title.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> corner = sc.Stream([(0, 0), (2, 0), (2, 3)])
+    >>> found = sc.recover_path(sc.signature(corner, 3))
+    >>> len(recovery_figure(corner, {"depth 3": found.path}).data)
+    2
+    """
     traces, layout, titles = [], {}, []
     points = original.values[drawn_rows(original), :2]
     bands = -(-len(recovered) // 3)

@@ -33,7 +33,25 @@ _GRID = 220
 
 @FigureBuilder
 def bars_figure(terms: Terms, title: str = "") -> Spec:
-    """Bars with a row and a scale for each level. Of many terms, only the largest are drawn."""
+    """Bars with a row and a scale for each level. Of many terms, only the largest are drawn.
+
+    Parameters
+    ----------
+    terms : Signature or LogSignature
+        The terms, of which up to 240 are drawn.
+    title : str
+        A heading for the figure.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> bars_figure(sc.signature([(0, 0), (2, 0), (2, 3)])).data[1].y.tolist()
+    [2.0, 6.0, 0.0, 4.5]
+    """
     shown = largest_terms(terms, _MOST_BARS)
     traces, layout = [], {}
     for level in range(1, terms.depth + 1):
@@ -75,7 +93,23 @@ def bars_figure(terms: Terms, title: str = "") -> Spec:
 
 @FigureBuilder
 def matrix_figure(terms: Terms) -> Spec:
-    """Level 2, with a row for each first letter. Log terms are areas."""
+    """Level 2, with a row for each first letter. Log terms are areas.
+
+    Parameters
+    ----------
+    terms : Signature or LogSignature
+        Terms to depth 2 or more.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> matrix_figure(sc.signature([(0, 0), (2, 0), (2, 3)])).data[0].z.tolist()
+    [[2.0, 6.0], [0.0, 4.5]]
+    """
     if terms.depth < 2:
         raise InputError("The matrix shows level 2. Raise the depth to 2 or more.")
     count = len(terms.channels)
@@ -113,7 +147,25 @@ def _key(word: Word, log: bool) -> str | None:
 
 @FigureBuilder
 def decay_figure(terms: Signature, path: StreamLike) -> Spec:
-    """The norm of each level n, against its bound: the path's length to the n, over n!."""
+    """The norm of each level n, against its bound: the path's length to the n, over n!.
+
+    Parameters
+    ----------
+    terms : Signature
+        The path's signature.
+    path : Stream, DataFrame or array of shape (length, channels)
+        The path, whose length gives the bound.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> decay_figure(sc.signature([0, 2], 3), [0, 2]).data[0].y.round(2).tolist()
+    [2.0, 2.0, 1.33]
+    """
     length = np.linalg.norm(increments(path), axis=1).sum()
     sizes = [np.linalg.norm(level) for level in terms.levels]
     levels = np.arange(1, terms.depth + 1)
@@ -129,7 +181,25 @@ def decay_figure(terms: Signature, path: StreamLike) -> Spec:
 
 @FigureBuilder
 def term_figure(path: StreamLike, term: Term | str = "1,2") -> Spec:
-    """A path with one term's geometry: "1,2" for S(1,2), or "log:1,2" for the signed area."""
+    """A path with one term's geometry: "1,2" for S(1,2), or "log:1,2" for the signed area.
+
+    Parameters
+    ----------
+    path : Stream, DataFrame or array of shape (length, channels)
+        The path, which is drawn in the plane of the term's first two channels.
+    term : str
+        Its letters, counted from 1, after "log:" for a log term.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> term_figure([(0, 0), (2, 0), (2, 3)], "log:1,2").layout.title.text
+    'A(1,2) = 3'
+    """
     path = as_stream(path)
     term = Term.parse(term) if isinstance(term, str) else term
     if max(term.word) > len(path.channels):

@@ -56,6 +56,18 @@ def test_a_drawing_and_typed_rows_outlast_a_reload(visit):
     expect_term(page, "1", drawn)
 
 
+def test_a_stroke_whose_report_is_lost_is_sent_again(visit):
+    page = visit()
+    page.evaluate("() => { window.send = WebSocket.prototype.send; }")
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    box = pad(page).bounding_box()
+    page.mouse.click(box["x"] + 200, box["y"] + 200)
+    expect(page.get_by_text("those of an earlier drawing")).to_be_visible()
+    page.evaluate("() => { WebSocket.prototype.send = window.send; }")
+    expect_term(page, "1", 0)
+    expect(page.get_by_text("those of an earlier drawing")).to_have_count(0)
+
+
 def test_a_stroke_made_while_the_server_restarts_is_not_lost(browser):
     with running_app() as app:
         page = open_page(browser, f"{app.url}/?depth=1")
