@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Indices, evenly_spaced
-from ..base.counting import term_count
 from ..base.progress import Progress, silent
-from ..signatures import backend
 from ..signatures.signature import Signature, Terms, log_signature, prefix_signatures, signature
 from ..signatures.words import word_index
 from ..streams.intervals import points_at
@@ -20,8 +18,8 @@ MOST_FOLLOWED = 40
 _FEWEST_FRAMES = 160
 # A thinned path has no row to stop at, so it needs only enough stops to play smoothly.
 _THINNED_STOPS = 300
-# iisignature has no prefix form for log-signatures, so each stop costs a pass over the path.
-_LOG_PREFIX_WORK = 3_000_000
+# Stops times terms. Taking so many logarithms lasts a few hundredths of a second.
+_MOST_LOGGED = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +79,12 @@ def play(
         positions = rows.astype(np.float64)
 
     stops = evenly_spaced(len(rows), len(rows) if len(rows) == len(values) else _THINNED_STOPS)
-    if log and depth > 2:
-        affordable = _LOG_PREFIX_WORK // (len(values) * term_count(len(path.channels), depth))
-        stops = evenly_spaced(len(rows), min(max(affordable, 8), 120))
+    if log:
+        stops = stops[evenly_spaced(len(stops), max(_MOST_LOGGED // len(whole), 8))]
         columns = [terms.position(*term.word) for term in followed]
-        prefixes = (backend.signatures(values[: row + 1], depth, log=True) for row in rows[stops])
-        running = np.array([prefix[columns] for prefix in prefixes])
+        running = prefix_signatures(
+            values, depth, log=True, rows=rows[stops], columns=columns, progress=progress
+        )
     else:
         running = _from_prefixes(values, depth, rows[stops], followed, progress)
     # The last frame shows the very numbers of the signature, free of the frames' rounding.

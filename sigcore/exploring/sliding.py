@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..augment.chain import Step, apply_chain
-from ..base.arrays import Floats
+from ..base.arrays import Indices
 from ..base.counting import term_count
 from ..base.progress import Progress, silent
 from ..features.rolling import rolling_signatures
@@ -32,7 +32,7 @@ class Curve:
 
     values: "pd.Series[float]"
     """Indexed by the real time at which each window ends."""
-    last_rows: Floats
+    last_rows: Indices
     """The row, counted from 1, at which each window ends."""
 
 

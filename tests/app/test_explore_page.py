@@ -275,6 +275,31 @@ def test_each_point_of_the_curve_is_the_term_of_the_window_that_it_opens(link):
     assert window.slider("explore-at").label.endswith(f"{pd.Timestamp(curve['x'][300]):%F %H:%M}")
 
 
+_WALK = np.random.default_rng(0).normal(size=(300, 2)).cumsum(axis=0)
+
+
+@pytest.mark.parametrize(
+    "stream",
+    [
+        sc.Stream(_WALK[:, 0]),
+        sc.Stream(_WALK, np.zeros(300), time_unit="h"),
+        sc.Stream(_WALK, np.append(np.arange(299) / 1e3, 500), time_unit="h"),
+        sc.Stream(np.where(_WALK > 0, np.nan, _WALK), np.arange(300) // 3),
+        sc.Stream(_WALK, pd.to_timedelta(np.arange(300), "min")),
+        sc.Stream(_WALK, pd.date_range("2024-03-30", periods=300, freq="h", tz="Europe/London")),
+    ],
+    ids=["one channel", "no time", "one long wait", "gaps", "durations", "summer time"],
+)
+def test_any_long_stream_has_a_curve_that_ends_on_its_last_window(stream):
+    app = app_test("explore")
+    app.session_state["visitor"].belongings["handed"] = (None, Handed("Long", stream))
+    app.run().segmented_control("explore-source").set_value("handed").run()
+    app.toggle("explore-one").set_value(True).run()
+    (curve,) = traces(app, "explore-curve")
+    symbol = views(app)["explore-curve"]["label"].split()[0]
+    assert terms(app)[symbol] == pytest.approx(curve["y"][-1])
+
+
 @settings(max_examples=60)
 @given(
     st.fixed_dictionaries(

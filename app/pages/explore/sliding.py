@@ -76,7 +76,10 @@ def render(sliding: Sliding, steps: Steps, term: Term, channels: int) -> None:
 def position_slider(sliding: Sliding, label: str) -> None:
     rows = sliding.last_rows
     at = controlled(AT.key, max(AT.value or 0, rows.start), AT.set)
-    st.slider(label, rows.start, rows.stop - 1, format="row %d", **at)
+    if len(rows) > 1:
+        st.slider(label, rows[0], rows[-1], format="row %d", **at)
+    else:
+        st.caption(label)
 
 
 def _span(series: Stream) -> int | str:
