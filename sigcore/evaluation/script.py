@@ -25,6 +25,8 @@ def call(function: str, *arguments: object, **options: object) -> str:
 def reading_call(data: Reading) -> str:
     """The call that reads this data again. Pasted cells have no file, so it holds them."""
     outcomes = {"outcomes": data.outcomes_file} if data.outcomes_file else {}
+    if data.typed is not None:
+        return call("read_typed", data.typed, **outcomes, **data.options)
     files = list(data.files) if len(data.files) > 1 else data.files[0]
     return call("sc.read_streams", files, **outcomes, **data.options)
 

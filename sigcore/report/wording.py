@@ -35,15 +35,17 @@ def next_value_sentence(result: Evaluation, name: str) -> str:
     if (own := coming[coming["id"] == name]).empty:
         return "This series has no full window at its end, so nothing is forecast past it."
     last = own.iloc[-1]
-    sentence = f"The forecast for {spelled_time(last['time'])} is {shown(last['predicted'])}"
+    when = spelled_time(last["time"], result.study.times)
+    sentence = f"The forecast for {when} is {shown(last['predicted'])}"
     if not result.coverage:
         return f"{sentence}."
     interval = f"{shown(last['low'])} to {shown(last['high'])}"
     return f"{sentence} ({result.coverage.level:.0%} interval {interval})."
 
 
-def spelled_time(time: Any) -> str:
-    """A date, with no more of its time of day than it needs, or a number."""
+def spelled_time(time: Any, times: Any) -> str:
+    """One of a study's `times`. A date keeps its time of day unless they are all at midnight."""
     if isinstance(time, pd.Timestamp):
-        return str(time.tz_localize(None)).removesuffix(" 00:00:00").removesuffix(":00")
+        written = str(time.tz_localize(None)).removesuffix(":00")
+        return written.removesuffix(" 00:00") if times.is_normalized else written
     return str(time) if isinstance(time, pd.Timedelta) else f"time {time:.15g}"

@@ -1,21 +1,23 @@
 """The Predict tab: the final model's answers for a new file, or for a digit as it is drawn."""
 
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 import streamlit as st
 
 from sigcore import Dataset, Stream
+from sigcore.evaluation import Evaluation, Predictor
 from sigcore.evaluation.drawing import recognise
 from sigcore.output.export import to_csv
 from sigcore.plots.fit_reasons import drawing_figure
-from sigcore.reading import Reading, read_like, read_streams
+from sigcore.reading import Schema
 
-from ... import state
 from ...background import remember_heavy
 from ...components.chart import chart
 from ...components.sketchpad import Sketchpad
 from ...controls.download import download
-from ...controls.upload_state import File
+from ...controls.upload import upload_panel
+from ...controls.upload_state import current_upload
 from ...text import code, plain, refusals_shown
 from .settings import DATA
 from .work import Fitted
@@ -23,49 +25,45 @@ from .work import Fitted
 _TWO = [(3.4, 5), (4, 6), (5.2, 6.2), (6, 5.4), (5.7, 4), (4.6, 2.4), (3.3, 1.2), (6.6, 1.1)]
 PAD = Sketchpad("fit-digit", Stream(_TWO, channels=["x", "y"]))
 _HEIGHT = 400
+_SLOT = "fit-new"
 
 
 def render(fitted: Fitted) -> None:
-    if (
-        DATA.value == "digits"
-        and fitted.study.classes
-        and fitted.study.design in ("whole", "cutoff")
-    ):
+    study, data = fitted.study, fitted.source.data
+    if DATA.value == "digits" and study.classes and study.design in ("whole", "cutoff"):
         _draw_a_digit(fitted)
-    _predict_file(fitted)
+    needs = [*data.channels, *study.covariate_names]
+    predict_file(fitted.result, fitted.model_key, needs, like=data, of=data)
 
 
-def _predict_file(fitted: Fitted) -> None:
-    # Keyed by the data, so that a file picked for one set is not read for the next.
-    kept: dict[Dataset, File] = state.kept("fit new file", dict)
-    data = fitted.source.data
+def predict_file(
+    model: Evaluation | Predictor,
+    key: Hashable,
+    needs: Sequence[str],
+    *,
+    like: Dataset | Schema,
+    of: Hashable,
+) -> None:
+    """Ask for a file, and show the model's answers. `key` changes whenever they could.
 
-    def picked() -> None:
-        kept.clear()
-        if file := st.session_state["fit-new-file"]:
-            kept[data] = (file.name, file.getvalue())
-
-    st.file_uploader("A file of new streams to predict", key="fit-new-file", on_change=picked)
-    if (file := kept.get(data)) is None:
-        st.caption(f"It needs the channels {', '.join(map(code, data.channels))}, and no target.")
+    The file is read `like` the training data, and is let go when `of` changes.
+    """
+    new = upload_panel(_SLOT, like=like, of=of, label="A file of new streams to predict")
+    if current_upload(_SLOT, of).refusal:
         return
-    new = state.remember("fit new", (data, file), partial(_read, file, data))
-    result = fitted.result
-    inputs = (fitted.model_key, new)
-    table = remember_heavy("fit answers", inputs, partial(result.predict, new))
-    if unfamiliar := table["unfamiliar"].sum():
+    if new is None:
+        st.caption(f"It needs the columns {', '.join(map(code, needs))}.")
+        return
+    table = remember_heavy("fit answers", (key, new), partial(model.predict, new))
+    if "unfamiliar" in table and (unfamiliar := table["unfamiliar"].sum()):
         st.warning(
-            f"{unfamiliar:,} of {len(table):,} streams are unlike any in training, where about "
-            "1 in 100 is usual. Check their units, and do not trust their predictions."
+            f"{unfamiliar:,} of {len(table):,} predictions are for data unlike any in training, "
+            "where about 1 in 100 is usual. Check its units, and do not trust those predictions."
         )
-    st.dataframe(table, height=260, hide_index=True, row_height=28)
+    # The newest prediction is the one that matters, so it comes first.
+    shown = table.sort_values("time", ascending=False, kind="stable") if "time" in table else table
+    st.dataframe(shown, height=300, hide_index=True, row_height=28)
     download("Predictions", "new-predictions.csv", lambda: to_csv(table))
-
-
-def _read(file: File, like: Dataset) -> Dataset:
-    if isinstance(like, Reading):
-        return read_like(file, like)
-    return read_streams(file, channels=like.channels, target="", split="")
 
 
 def _draw_a_digit(fitted: Fitted) -> None:

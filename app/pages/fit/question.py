@@ -15,7 +15,7 @@ from ...controls.length import Length, length_input
 from ...settings import controlled
 from ...state import remember
 from ...text import code
-from .settings import CHANNEL, CUTOFF, DESIGN, DESIGNS, EVERY, HORIZON, KIND, WINDOW
+from .settings import CHANNEL, CUTOFF, DESIGN, DESIGNS, EVERY, HORIZON, KIND, WINDOW, within
 from .source import Source
 
 _FEW_SERIES = 10
@@ -51,12 +51,10 @@ def choose_question(source: Source) -> Question:
     if is_cut:
         question = Question(KIND.value)
     elif design == "forecast":
-        if CHANNEL.value > len(data.channels):
-            CHANNEL.does_not_apply()
-            CHANNEL.reset()
+        target = data.channels[within(CHANNEL, len(data.channels)) - 1]
         window = typical.window if WINDOW.value is None else WINDOW.value
         horizon = typical.horizon if HORIZON.value is None else HORIZON.value
-        cut = {"window": window, "horizon": horizon, "target": data.channels[CHANNEL.value - 1]}
+        cut = {"window": window, "horizon": horizon, "target": target}
         question = Question(KIND.value, forecast=tuple(cut.items()))
     else:
         every = (EVERY.value or source.every or typical.every) if design == "moments" else None

@@ -21,7 +21,7 @@ from ...components.chart import chart
 from ...controls.tabs import subtabs
 from ...settings import controlled
 from ...text import plain
-from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE
+from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE, within
 from .streams import inspect
 from .work import Fitted
 
@@ -137,7 +137,7 @@ def _forecast(fitted: Fitted) -> None:
         "fit series",
         lambda: list(dict.fromkeys(study.ids[n] for n in sorted(study.split.held_out))),
     )
-    name = names[min(SERIES.value, len(names)) - 1]
+    name = names[within(SERIES, len(names)) - 1]
 
     def work_out() -> tuple[Spec, str]:
         return forecast_figure.spec(result, name, not WHOLE.value), next_value_sentence(

@@ -25,7 +25,7 @@ TITLES = {"upload": "Your own file", "draw": "Draw your own"} | {
     for key, entry in table.items()
 }
 DESIGNS = {"whole": "The whole stream", "moments": "As time passes", "forecast": "A forecast"}
-_OPENING = {"digits": Recipe(depth=4, windows=2)} | {
+_OPENING = {"digits": Recipe(depth=4, windows=2), "bike-hours": Recipe(depth=3)} | {
     key: Recipe(generator.augment, generator.depth) for key, generator in GENERATORS.items()
 }
 
@@ -88,6 +88,14 @@ DESIGN.owns(*_OF_DESIGN)
 CHANNEL.owns(KIND, PENALTY, THRESHOLD, POSITIVE, PLOT)
 KIND.owns(THRESHOLD, POSITIVE, PLOT)
 MODEL.owns(PENALTY)
+
+
+def within(setting: Setting[int], most: int) -> int:
+    """A setting that counts something in the data, or its default if there are not so many."""
+    if setting.value > most:
+        setting.does_not_apply()
+        setting.reset()
+    return setting.value
 
 
 def opening_recipe() -> Recipe:

@@ -64,11 +64,9 @@ def _example(key: str, count: int, rows: int, test: int) -> Source:
 
 
 def _upload(row: DeltaGenerator) -> Source | None:
-    upload = current_upload()
-    with row.container(gap=None, width="content") if upload.latest else st.container():
-        data = upload_panel()
+    data, upload = upload_panel(line=row), current_upload()
     if data is None or upload.refusal:
         return None
-    tie(data, *(setting for setting in OF_FILE if setting not in OF_TARGET))
+    tie(upload.file, *(setting for setting in OF_FILE if setting not in OF_TARGET))
     tie(data, *OF_TARGET)
     return Source(data, reading_call(data), public=False)

@@ -19,7 +19,7 @@ from ...controls.chain import spell_chain
 from ...navigation import open_in_explore
 from ...settings import controlled
 from ...text import code, plain
-from .settings import STREAM, TAB, steps
+from .settings import STREAM, TAB, steps, within
 from .work import Fitted
 
 
@@ -70,13 +70,10 @@ def _contributions(fitted: Fitted, position: int, height: int) -> str:
 def _choose_case(fitted: Fitted) -> int:
     """The setting counts held-out cases. With moments, the control steps from stream to stream."""
     study, held_out = fitted.study, np.sort(fitted.study.split.held_out)
-    if STREAM.value > len(held_out):
-        STREAM.does_not_apply()
-        STREAM.reset()
     lasts = np.arange(len(held_out))
     if study.elapsed is not None:
         lasts = np.flatnonzero(np.diff(study.elapsed[held_out], append=0) <= 0)
-    place = STREAM.value - 1 if STREAM.value else lasts[0]
+    place = number - 1 if (number := within(STREAM, len(held_out))) else lasts[0]
     position = int(held_out[place])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.number_input(
@@ -116,5 +113,5 @@ def _describe(fitted: Fitted, position: int) -> str:
     if study.elapsed is not None:
         when = f" after {study.timing.describe(study.elapsed[position])}"
     elif study.times is not None:
-        when = f" at {plain(spelled_time(study.times[position]))}"
+        when = f" at {plain(spelled_time(study.times[position], study.times))}"
     return f"id {code(study.ids[position])}{when}: {predicted}, actual {actual}"

@@ -18,7 +18,7 @@ from sigcore.evaluation.study import Study
 from ...background import remember_heavy, remember_improving
 from ...state import remember
 from .question import Question
-from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe
+from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe, within
 from .source import Source
 
 T = TypeVar("T")
@@ -101,11 +101,10 @@ def _adjusted(result: Evaluation) -> Evaluation:
     if PENALTY.value and path is not None and len(path) > 1:
         result = result.at_penalty(PENALTY.value)
     classes = result.study.classes
-    for setting, suits in ((POSITIVE, POSITIVE.value <= len(classes)), (THRESHOLD, classes)):
-        if not suits and setting.value is not None:
-            setting.does_not_apply()
-            setting.reset()
-    positive = classes[POSITIVE.value - 1] if POSITIVE.value else None
+    if THRESHOLD.value is not None and not classes:
+        THRESHOLD.does_not_apply()
+        THRESHOLD.reset()
+    positive = classes[number - 1] if (number := within(POSITIVE, len(classes))) else None
     return result.at_threshold(THRESHOLD.value, positive)
 
 
