@@ -8,19 +8,19 @@ from driving import app_test, views
 
 
 def headline(app):
-    assert not app.exception
+    assert not app.exception, app.exception[0].stack_trace
     return re.search("^## (.*)", "\n".join(text.value for text in app.markdown), re.M)[1]
 
 
 def words(app):
     """All the page's sentences, as a reader sees them."""
-    assert not app.exception
+    assert not app.exception, app.exception[0].stack_trace
     shown = [*app.markdown, *app.caption, *app.success, *app.warning, *app.error, *app.info]
     return re.sub(r"` | `|\\", "", "\n".join(text.value for text in shown))
 
 
 def figure(app, key):
-    assert not app.exception
+    assert not app.exception, app.exception[0].stack_trace
     return views(app)[f"fit-{key}"]["figure"]
 
 

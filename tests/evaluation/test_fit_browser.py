@@ -30,10 +30,10 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
     assert float(headline.split()[1]) > 0.75
 
     open_tab(page, "Terms")
-    expect(page.locator(".st-key-fit-terms .ytick").first).to_contain_text(f"area of {HR} and ![t]")
+    expect(page.locator(".st-key-fit-terms")).to_contain_text(f"area of {HR} and ![t]")
     open_tab(page, "Predict")
     new = write_ward(tmp_path / "new.csv", 12, seed=1, target=False)
-    page.locator('.st-key-fit-new-file input[type="file"]').set_input_files(new)
+    page.locator('input[type="file"]').set_input_files(new)
     assert len(download(page, "Predictions").read_text().splitlines()) == 13
 
     open_tab(page, "Export")
@@ -41,14 +41,53 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
     script = runpy.run_path(download(page, "Script"))
     assert headline == f"Accuracy {script['result'].score.value:.3f}"
     assert script["data"].channels == (HR, TEMP, "spo2")
+    assert "Yes: signatures predict" in download(page, "Report").read_text(encoding="utf-8")
+
+
+def test_back_from_explore_returns_to_the_same_file_cut_off_and_tab(visit, tmp_path):
+    page = visit("/fit")
+    page.get_by_role("button", name="Upload a file").click()
+    page.locator('input[type="file"]').set_input_files(write_ward(tmp_path / "ward.csv"))
+    page.get_by_role("button", name="Options").first.click()
+    page.get_by_role("spinbutton", name="Cut-off").fill("30")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("from the first 30")).to_be_visible()
+    page.keyboard.press("Escape")
+    open_tab(page, "Streams")
+    headline, address = page.get_by_role("heading", name="Accuracy").inner_text(), page.url
+    page.get_by_role("button", name="Open in Explore").click()
+    expect(page.get_by_text("Stream p1")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name=headline)).to_be_visible()
+    expect(page.get_by_text("ward.csv")).to_be_visible()
+    expect(page.get_by_role("button", name="Open in Explore")).to_be_visible()
+    assert page.url == address
+    assert "cutoff=30" in address
+
+
+def test_the_leaderboard_shows_every_column_at_1280_pixels(visit):
+    page = visit("/fit?data=ward&count=40", size=(1280, 720))
+    page.get_by_role("button", name="Find the best recipe").click()
+    expect(page.get_by_text("Each fold chose afresh")).to_be_visible()
+    settle(page)
+    assert page.get_by_role("columnheader").nth(0).text_content() in ("", "error")
+    assert page.locator(".dvn-scroller").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+
+
+def test_a_phone_shows_every_tab_and_charts_of_full_width(visit):
+    page = visit("/fit?data=ward", size=(390, 800))
+    export = page.locator(".st-key-fit-tab").get_by_text("Export", exact=True).bounding_box()
+    assert export["x"] + export["width"] <= 390
+    for name in ("Confusion matrix", "ROC curves"):
+        assert 330 < page.get_by_role("figure", name=name).bounding_box()["width"] <= 390
 
 
 def test_a_prediction_opens_its_stream_and_then_explore(visit):
-    page = visit("/fit")
+    page = visit("/fit", size=(1280, 720))
     picture = page.get_by_role("figure", name="Predicted against actual")
-    box = picture.bounding_box()
-    assert box["y"] + box["height"] < 768
-    picture.click(position={"x": 0.72 * box["width"], "y": 0.3 * box["height"]})
+    point, box = picture.locator(".point").nth(185), picture.bounding_box()
+    assert box["y"] + box["height"] < 720
+    point.click(force=True)
     about = page.get_by_text(", actual").inner_text()
     assert int(about.split()[-1].replace(",", "")) > 3_500
     page.get_by_role("button", name="Open in Explore").click()

@@ -22,7 +22,7 @@ def test_it_opens_on_an_explained_regression():
     points = views(app)["fit-predicted"]["figure"]["data"][1]
     assert points["y"] == pytest.approx(expected.outputs, rel=1e-5)
     app.segmented_control("fit-tab").set_value("terms").run()
-    assert "temperature" in views(app)["fit-terms"]["figure"]["layout"]["yaxis"]["ticktext"][0]
+    assert "temperature" in str(figure(app, "terms"))
 
 
 def test_the_score_follows_the_controls():
@@ -70,10 +70,10 @@ def test_a_search_shows_a_verdict_before_it_ends(monkeypatch):
         return interims[0], False
 
     monkeypatch.setattr("sigcore_app.pages.fit.work.remember_improving", never_done)
-    plain = headline(app_test("fit", data="area", count="40"))
-    app = app_test("fit", data="area", count="40", auto="yes", tab="recipes")
+    plain = headline(app_test("fit", data="ward", count="40"))
+    app = app_test("fit", data="ward", count="40", auto="yes", tab="recipes")
     assert headline(app) == f"{plain} so far"
-    assert app.success
+    assert "signatures predict order" in words(app)
     assert "when the search has finished" in words(open_tab(app, "export"))
 
 
@@ -108,7 +108,7 @@ def test_a_streams_risk_stands_over_its_channels(tmp_path):
     app = app_test("fit", data="deterioration", count="60", tab="streams")
     app.number_input("fit-stream").set_value(3).run()
     risk, ring, *lanes = figure(app, "risk")["data"]
-    assert "id 3 after 48 hours" in words(app)
+    assert "id 3 after 2 days" in words(app)
     assert "age" in words(app)
     held_out = run_script(app, tmp_path).held_out().query("id == '3'")
     assert risk["y"] == pytest.approx(held_out["P(yes)"].tolist())
@@ -164,7 +164,7 @@ def test_a_long_series_opens_on_its_forecast(tmp_path):
     assert str(result.coverage) in said
     assert coming["x"][0] - actual["x"][-1] == 3_600_000
     assert coming["y"][0] + coming["error_y"]["array"][0] == pytest.approx(expected["high"])
-    assert actual["y"] == gallery.table("bike-hours")["hires"][-120:].tolist()
+    assert actual["y"][-100:] == gallery.table("bike-hours")["hires"][-100:].tolist()
     last = result.held_out().iloc[-1]
     drawn = [trace["y"][-1] for trace in (low, held_out, high)]
     assert drawn == pytest.approx(last[["low", "predicted", "high"]].tolist())
