@@ -85,7 +85,23 @@ def properties(chain: Chain) -> list[Augmentation]:
 def apply_chain(stream: StreamLike, chain: Chain) -> Stream:
     """Apply augmentations in order.
 
-    >>> apply_chain(Stream([70, 90], channels=["hr"]), "lead-lag,time").channels
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    chain : str, or list of str or callable, or None
+        Names from `AUGMENTATIONS` between commas, with options after colons, as in
+        "time,lead-lag:delays=1+2". A list may also hold functions from Stream to Stream.
+
+    Returns
+    -------
+    Stream
+        The augmented path. Its shape depends on the chain.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.apply_chain(sc.Stream([70, 90], channels=["hr"]), "lead-lag,time").channels
     ('hr lead', 'hr lag', 'time')
     """
     path = as_stream(stream)

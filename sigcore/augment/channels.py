@@ -21,27 +21,95 @@ NAMED_MAPS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def add_time(stream: StreamLike) -> Stream:
-    """Add each row's time as a channel, so that the signature sees speed."""
+    """Add each row's time as a channel, so that the signature sees speed.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, channels + 1)
+        The last channel is "time".
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.add_time(sc.Stream([1, 5], times=[0, 3])).values.tolist()
+    [[1.0, 0.0], [5.0, 3.0]]
+    """
     stream = as_stream(stream)
     return with_channels(stream, stream.times[..., None], ["time"])
 
 
 def add_time_difference(stream: StreamLike) -> Stream:
-    """Add the time since the previous row as a channel. It starts at 0."""
+    """Add the time since the previous row as a channel. It starts at 0.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, channels + 1)
+        The last channel is "time difference".
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.add_time_difference(sc.Stream([1, 5, 2], times=[4, 5, 7])).values[:, 1].tolist()
+    [0.0, 1.0, 2.0]
+    """
     stream = as_stream(stream)
     waits = np.diff(stream.times, axis=-1, prepend=stream.times[..., :1])
     return with_channels(stream, waits[..., None], ["time difference"])
 
 
 def add_counts(stream: StreamLike) -> Stream:
-    """Add, for each channel, how many times it has been measured so far."""
+    """Add, for each channel, how many times it has been measured so far.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, 2 * channels)
+        The channels, and then their counts.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.add_counts([36.5, None, 38]).values.tolist()
+    [[36.5, 1.0], [36.5, 1.0], [38.0, 2.0]]
+    """
     stream = as_stream(stream)
     counts = np.cumsum(stream.measured, axis=-2, dtype=np.float64)
     return with_channels(stream, counts, (f"{name} count" for name in stream.channels))
 
 
 def cumulative_sum(stream: StreamLike) -> Stream:
-    """Replace each value by the total so far, which reads the rows as increments."""
+    """Replace each value by the total so far, which reads the rows as increments.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, channels)
+        The totals. A gap adds the value that it carries.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.cumulative_sum([1, 2, 3]).values.ravel().tolist()
+    [1.0, 3.0, 6.0]
+    """
     stream = as_stream(stream)
     with np.errstate(over="ignore"):
         return with_values(stream, np.cumsum(stream.values, axis=-2))
@@ -50,7 +118,23 @@ def cumulative_sum(stream: StreamLike) -> Stream:
 def rescale(stream: StreamLike, keep_shape: bool = False) -> Stream:
     """Centre each channel on 0 and scale it to a range of 1. A constant channel becomes 0.
 
-    With `keep_shape`, all channels share the scale of the widest, as a drawing needs.
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    keep_shape : bool
+        Whether all channels share the scale of the widest, as a drawing needs.
+
+    Returns
+    -------
+    Stream of shape (length, channels)
+        Its values lie between -0.5 and 0.5. Each depends on the whole stream.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.rescale([10, 20, 30]).values.ravel().tolist()
+    [-0.5, 0.0, 0.5]
     """
     stream = as_stream(stream)
     low, high = stream.values.min(-2, keepdims=True), stream.values.max(-2, keepdims=True)
@@ -59,7 +143,24 @@ def rescale(stream: StreamLike, keep_shape: bool = False) -> Stream:
 
 
 def time_by_length(stream: StreamLike) -> Stream:
-    """Re-time the rows by the share of the path's length travelled, from 0 to 1."""
+    """Re-time the rows by the share of the path's length travelled, from 0 to 1.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, channels)
+        The same values, at the new times.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.time_by_length([0, 1, 4]).times.tolist()
+    [0.0, 0.25, 1.0]
+    """
     stream = as_stream(stream)
     travelled = np.zeros(stream.times.shape)
     np.cumsum(np.linalg.norm(increments(stream), axis=-1), axis=-1, out=travelled[..., 1:])
@@ -72,11 +173,26 @@ def map_rows(
     function: Callable[[Floats], ArrayLike] | str = "asinh",
     channels: Sequence[str] | None = None,
 ) -> Stream:
-    """Apply a function to each row. It may return any number of channels, named by `channels`.
+    """Apply a function to each row.
 
-    A name from `NAMED_MAPS` applies that function to every value.
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    function : callable or {"log", "asinh", "abs", "square", "tanh"}
+        A function from one row to any number of values, or the name of one for every value.
+    channels : list of str, optional
+        Names for what it returns.
 
-    >>> map_rows([(3, 4), (6, 8)], np.linalg.norm, ["radius"]).values.tolist()
+    Returns
+    -------
+    Stream of shape (length, new channels)
+        The mapped rows, at the same times.
+
+    Examples
+    --------
+    >>> import numpy as np, sigcore as sc
+    >>> sc.map_rows([(3, 4), (6, 8)], np.linalg.norm, ["radius"]).values.tolist()
     [[5.0], [10.0]]
     """
     stream = as_stream(stream)

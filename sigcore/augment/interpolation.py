@@ -13,6 +13,22 @@ def interpolate_gaps(stream: StreamLike) -> Stream:
     """Fill each gap on the line, in time, between the measurements on either side of it.
 
     This looks at later rows, so apply any cut-off first.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length, channels)
+        The filled cells still count as not measured.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.interpolate_gaps(sc.Stream([0, None, 8], times=[0, 1, 4])).values.ravel().tolist()
+    [0.0, 2.0, 8.0]
     """
     stream = as_stream(stream)
     before, after = nearest_measured(stream.measured)
@@ -26,11 +42,25 @@ def interpolate_gaps(stream: StreamLike) -> Stream:
 
 
 def rectilinear(stream: StreamLike, last_first: bool = False) -> Stream:
-    """Move one channel at a time between rows, starting with the first channel or the last.
+    """Move one channel at a time between rows.
 
-    After `add_time`, `last_first` holds each value until the next one arrives.
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    last_first : bool
+        Whether the last channel moves first. After `add_time`, that holds each value until the
+        next one arrives.
 
-    >>> rectilinear([(0, 0), (2, 3)]).values.tolist()
+    Returns
+    -------
+    Stream of shape ((length - 1) * channels + 1, channels)
+        The rows, with the corners between them.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.rectilinear([(0, 0), (2, 3)]).values.tolist()
     [[0.0, 0.0], [2.0, 0.0], [2.0, 3.0]]
     """
     stream = as_stream(stream)
@@ -43,9 +73,27 @@ def rectilinear(stream: StreamLike, last_first: bool = False) -> Stream:
 
 
 def cubic_spline(stream: StreamLike, pieces: int = 8) -> Stream:
-    """Follow the natural cubic spline through the rows, in `pieces` straight steps for each.
+    """Follow the natural cubic spline through the rows.
 
     The spline is a function of time, or of the row number if any rows share a time.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    pieces : int
+        The number of straight steps from each row to the next.
+
+    Returns
+    -------
+    Stream of shape ((length - 1) * pieces + 1, channels)
+        Points along the spline.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.cubic_spline([0, 16, 0], pieces=2).values.ravel().round(9).tolist()
+    [0.0, 11.0, 16.0, 11.0, 0.0]
     """
     from scipy.interpolate import CubicSpline  # slow to import, and seldom needed
 

@@ -13,13 +13,31 @@ from .editing import check_growth, distinct, with_rows
 def lead_lag(
     stream: StreamLike, delays: Sequence[int] = (1,), pause: bool = True, pad: str = "first"
 ) -> Stream:
-    """Pair the stream (the lead) with one past for each delay. Lead channels come first.
+    """Pair the stream (the lead) with delayed copies of itself (its pasts).
 
-    With `pause`, the lead repeats each row until every past has caught up. A past starts from
-    the first row (`pad="first"`) or from 0 (`pad="zero"`). By default the signed area between a
-    channel's lead and lag is half its sum of squared increments.
+    By default the signed area between a channel's lead and its lag is half its sum of squared
+    increments.
 
-    >>> lead_lag([1, 6]).values.tolist()
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    delays : sequence of int
+        The delay of each past, in rows of the result.
+    pause : bool
+        Whether the lead repeats each row until every past has caught up.
+    pad : {"first", "zero"}
+        Whether a past starts from the first row or from 0.
+
+    Returns
+    -------
+    Stream of shape (length * repeats, channels * (1 + len(delays)))
+        Lead channels come first. With `pause`, repeats is the largest delay + 1; otherwise 1.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.lead_lag([1, 6]).values.tolist()
     [[1.0, 1.0], [1.0, 1.0], [6.0, 1.0], [6.0, 6.0]]
     """
     stream = as_stream(stream)

@@ -11,7 +11,24 @@ LOOP_ENDS = {"both": (2, 2), "start": (2, 0), "end": (0, 2), "neither": (0, 0)}
 
 
 def add_basepoint(stream: StreamLike) -> Stream:
-    """Put the origin before the first row."""
+    """Put the origin before the first row, so that the signature sees where the stream starts.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length + 1, channels)
+        The new row shares the first row's time.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.add_basepoint([8, 9]).values.ravel().tolist()
+    [0.0, 8.0, 9.0]
+    """
     path = with_reset_rows(as_stream(stream), before=1, after=0)
     path.values[..., 0, :] = 0
     return path
@@ -20,7 +37,20 @@ def add_basepoint(stream: StreamLike) -> Stream:
 def invisibility_reset(stream: StreamLike) -> Stream:
     """Add a visibility channel of 1s, then the last row with visibility 0, then the origin.
 
-    >>> invisibility_reset([8, 9]).values.tolist()
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    Stream of shape (length + 2, channels + 1)
+        The last channel is "visibility".
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.invisibility_reset([8, 9]).values.tolist()
     [[8.0, 1.0], [9.0, 1.0], [9.0, 0.0], [0.0, 0.0]]
     """
     stream = as_stream(stream)
@@ -34,9 +64,26 @@ def invisibility_reset(stream: StreamLike) -> Stream:
 def measurement_loop(stream: StreamLike, ends: str = "both") -> Stream:
     """Add each channel's measured flag, and lead the path out from the origin and back to it.
 
-    `ends` says which of the two legs to keep: "both", "start", "end" or "neither". The rows lose
-    nothing, but their signature cannot see a flag that drops and rises again. Add time or counts
-    first if the signature is to see when a channel was measured.
+    The rows lose nothing, but their signature cannot see a flag that drops and rises again. Add
+    time or counts first if the signature is to see when a channel was measured.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    ends : {"both", "start", "end", "neither"}
+        Which of the two legs to keep. Each adds two rows.
+
+    Returns
+    -------
+    Stream of shape (length + 4, 2 * channels)
+        The values, and then their flags.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.measurement_loop([36.5, None, 38]).values.T.tolist()
+    [[0.0, 36.5, 36.5, 36.5, 38.0, 38.0, 0.0], [0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]]
     """
     stream = as_stream(stream)
     before, after = _loop_rows(ends)
@@ -55,6 +102,25 @@ def undo_measurement_loop(loop: StreamLike, ends: str = "both") -> Stream:
 
     To recover it from the loop's increments, pass `from_increments(steps)`. That needs at least
     one end, which fixes where the origin is.
+
+    Parameters
+    ----------
+    loop : Stream or array of shape (length + 4, 2 * channels)
+        What `measurement_loop` gave.
+    ends : {"both", "start", "end", "neither"}
+        The legs that the loop has.
+
+    Returns
+    -------
+    Stream of shape (length, channels)
+        The stream that the loop was made from.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> loop = sc.measurement_loop([36.5, None, 38])
+    >>> sc.undo_measurement_loop(loop).readings.ravel().tolist()
+    [36.5, nan, 38.0]
     """
     loop = as_stream(loop)
     before, after = _loop_rows(ends)

@@ -37,8 +37,8 @@ def stages(stream: Stream, steps: Iterable[Step]) -> list[Stage]:
     chain = [Stage("Stream", "The stream as given.", stream, np.zeros(len(stream), np.bool_))]
     for step in steps:
         last = chain[-1].path
-        # With the earlier marks wiped, any that remain were made by this step.
-        marks = step(Stream.from_parts(last.values, last.times, last.channels, last.measured)).kinds
+        # With the earlier row kinds wiped, any that remain were made by this step.
+        kinds = step(Stream.from_parts(last.values, last.times, last.channels, last.measured)).kinds
         entry = step.augmentation
-        chain.append(Stage(entry.label, entry.summary, step(last), marks != RowKind.DATA))
+        chain.append(Stage(entry.label, entry.summary, step(last), kinds != RowKind.DATA))
     return chain

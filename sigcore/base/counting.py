@@ -4,7 +4,24 @@
 def term_count(channels: int, depth: int, *, log: bool = False) -> int:
     """How many terms a signature or log-signature stores. The constant is not among them.
 
-    >>> term_count(2, 2), term_count(2, 2, log=True)
+    Parameters
+    ----------
+    channels : int
+        The number of channels in the path.
+    depth : int
+        The longest word.
+    log : bool
+        Whether to count a log-signature's terms.
+
+    Returns
+    -------
+    int
+        The length of `values`.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.term_count(2, 2), sc.term_count(2, 2, log=True)
     (6, 3)
     """
     return sum(level_sizes(channels, depth, log=log))

@@ -136,23 +136,17 @@ def _window_matrix(
     n_jobs: int | None,
     progress: Progress,
 ) -> Floats:
-    is_rolled = worth_rolling(windows, steps, layout.windows)
-    matrix, done = np.empty((len(windows), len(layout))), float(is_rolled.mean())
-    if done:
-        rolled = windows if is_rolled.all() else windows[is_rolled]
-        terms, is_exact = rolled_terms(rolled, prepare, steps, layout, stretch(progress, 0, done))
-        if rolled is windows:
-            matrix = terms
-        else:
-            matrix[is_rolled] = terms
-        is_rolled[is_rolled.copy()] = is_exact
-    if is_rolled.all():
+    if layout.windows == 1 and worth_rolling(windows, steps):
+        matrix, is_exact = rolled_terms(windows, prepare, steps, layout, progress)
+        others, progress = np.flatnonzero(~is_exact), stretch(progress, 1, 0)
+    else:
+        matrix, others = np.empty((len(windows), len(layout))), np.arange(len(windows))
+    if not len(others):
         return matrix
-    others, left = np.flatnonzero(~is_rolled), 1 - done
-    others = others[np.argsort(windows.lengths[others], kind="stable")]
+    others, done = others[np.argsort(windows.lengths[others], kind="stable")], 0.0
     cells = np.cumsum(windows.lengths[others] * len(windows.channels) + len(layout))
     for chosen in np.split(others, np.flatnonzero(np.diff(cells // _CUT_CELLS)) + 1):
-        share = left * len(chosen) / len(others)
+        share = len(chosen) / len(others)
         matrix[chosen] = feature_matrix(
             Batches(list(WindowBatches(windows[chosen]).groups)),
             steps,

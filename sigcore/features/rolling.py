@@ -56,11 +56,9 @@ def rolling_signatures(
     --------
     >>> import pandas as pd, sigcore as sc
     >>> hours = pd.date_range("2024-03-01", periods=4, freq="h")
-    >>> sc.rolling_signatures(pd.DataFrame({"hr": [70, 72, 80, 75]}, hours), "2h")
-                           hr  hr, hr
-    time
-    2024-03-01 02:00:00  10.0    50.0
-    2024-03-01 03:00:00   3.0     4.5
+    >>> terms = sc.rolling_signatures(pd.DataFrame({"hr": [70, 72, 80, 75]}, hours), "2h")
+    >>> terms.index.hour.tolist(), terms["hr"].tolist(), terms["hr, hr"].tolist()
+    ([2, 3], [10.0, 3.0], [50.0, 4.5])
     """
     stream = as_stream(stream)
     windows = Windows.sliding([stream], window, step)

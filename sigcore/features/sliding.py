@@ -21,15 +21,12 @@ _WINDOW_STEPS = 8
 _ROW_STEPS = 4
 
 
-def worth_rolling(windows: Windows, steps: tuple[Transform, ...], levels: int) -> Flags:
-    """Which of the windows to roll. The others are sooner done, or only done, by cutting them."""
-    none = np.zeros(len(windows), np.bool_)
-    if levels > 1 or (reach := _reach(steps)) is None:
-        return none
+def worth_rolling(windows: Windows, steps: tuple[Transform, ...]) -> bool:
+    """Whether the chain allows rolling, and the windows overlap enough to repay it."""
+    if (reach := _reach(steps)) is None:
+        return False
     spared = windows.lengths - _head_rows(windows, steps, reach) - reach - _WINDOW_STEPS
-    if spared[spared > 0].sum() <= _ROW_STEPS * _covered(windows.take(spared > 0)).sum():
-        return none
-    return spared > 0
+    return bool(spared.clip(0).sum() > _ROW_STEPS * _covered(windows).sum())
 
 
 def rolled_terms(
@@ -39,9 +36,10 @@ def rolled_terms(
     layout: Layout,
     progress: Progress,
 ) -> tuple[Floats, Flags]:
-    """The terms (windows, columns) of windows that `worth_rolling` chose, and which are right.
+    """The terms (windows, columns) of windows that are `worth_rolling`, and which are right.
 
-    The others hold a cell that `prepare` turned into a gap, which they must fill by themselves.
+    The others must be cut out: they are all head and tail, or hold a cell that `prepare` turned
+    into a gap.
     """
 
     def augmented(stream: Stream) -> tuple[Floats, Indices, Flags]:
@@ -55,16 +53,18 @@ def rolled_terms(
     has_tail = any(step.augmentation.closes for step in steps if isinstance(step, Step))
     covered, rows = _covered(windows), windows.joined.rows
     renumbered, heads = np.cumsum(covered) - 1, _head_rows(windows, steps, reach)
+    is_exact = heads + reach + 2 < windows.lengths
+    heads *= is_exact
     if not covered.all():
         kept = rows.values[covered], rows.times[covered], rows.channels, rows.measured[covered]
         rows = Stream.from_parts(*kept)
     path, data, lost = augmented(rows)
     losses = np.r_[0, lost.cumsum()]
-    is_exact = losses[renumbered[windows.firsts]] == losses[renumbered[windows.lasts] + 1]
+    is_exact &= losses[renumbered[windows.firsts]] == losses[renumbered[windows.lasts] + 1]
     starts, ends = data[renumbered[windows.firsts + heads]], data[renumbered[windows.lasts]]
     if not has_tail:
         ends += len(path) - 1 - data[-1]  # A lag still has to catch up with the last row.
-    own = np.arange(len(windows)) if steps or prepare else np.flatnonzero(heads)
+    own = np.flatnonzero(is_exact if steps or prepare else heads)
     if not len(own):
         log = layout.log
         return interval_signatures(path, starts, ends, depth, log=log, progress=progress), is_exact

@@ -138,7 +138,7 @@ class Terms(NotAStream):
 
     def __iter__(self) -> Iterator[Any]:
         if self.values.ndim == 1:
-            return iter(self.values.tolist())
+            return map(float, self.values)
         return (replace(self, values=row) for row in self.values)
 
     def __array__(self, dtype: None = None, copy: bool | None = None) -> Floats:

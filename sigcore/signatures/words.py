@@ -65,7 +65,20 @@ def shuffle_product(first: Sequence[int], second: Sequence[int]) -> dict[Word, i
 
     The product of two terms of a signature is the sum of the terms of these words.
 
-    >>> shuffle_product((1,), (1, 2))
+    Parameters
+    ----------
+    first, second : sequence of int
+        The two words.
+
+    Returns
+    -------
+    dict from tuple of int to int
+        Each word of len(first) + len(second) letters, and its count.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.shuffle_product((1,), (1, 2))
     {(1, 1, 2): 2, (1, 2, 1): 1}
     """
     return dict(Counter(_interleavings(tuple(first), tuple(second))))

@@ -84,7 +84,10 @@ class Clock:
         unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")
         ticks = np.rint(seconds / _SECONDS[unit]).astype(f"timedelta64[{unit}]")
         coarse = ticks.astype(f"timedelta64[{self.origin.unit}]")
-        return pd.Index(pd.Series(coarse if (coarse == ticks).all() else ticks) + self.origin)
+        real: pd.Index[Any] = (
+            pd.TimedeltaIndex(coarse if (coarse == ticks).all() else ticks) + self.origin
+        )
+        return real
 
     def time_of(self, moment: Moment, name: str = "A time") -> float:
         """A date as one of the stream's times. A number is one already, and "6h" counts from 0."""
@@ -151,4 +154,5 @@ def real_times(clocks: list[Clock], owners: ArrayLike, times: Floats) -> "pd.Ind
     order = np.argsort(kinds, kind="stable")
     pieces = np.split(times[order], np.searchsorted(kinds[order], np.arange(1, len(distinct))))
     first, *others = (clock.real(piece) for clock, piece in zip(distinct, pieces, strict=True))
-    return pd.Index(first.append(others)[np.argsort(order)], name="time")
+    real: pd.Index[Any] = first.append(others)[np.argsort(order)]
+    return real.rename("time")

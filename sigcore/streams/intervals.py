@@ -34,8 +34,29 @@ def points_at(values: Floats, positions: Floats) -> Floats:
 def between(stream: StreamLike, start: Moment | None = None, end: Moment | None = None) -> Stream:
     """The piece of a stream's path from one time to another, with its ends interpolated.
 
-    >>> between(Stream([0, 10], times=[0, 1]), 0.3, 0.6).values.ravel().tolist()
+    Rows that share a time belong to the piece that ends then, except at the stream's first time.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    start, end : float, timestamp or duration, optional
+        A number is in the stream's times. A date with no zone is in the stream's zone, and a
+        duration such as "6h" counts from time 0, which for dates is the first row.
+
+    Returns
+    -------
+    Stream of shape (rows, channels)
+        The two ends, and the rows between them.
+
+    Examples
+    --------
+    >>> import numpy as np, sigcore as sc
+    >>> sc.between(sc.Stream([0, 10], times=[0, 1]), 0.3, 0.6).values.ravel().tolist()
     [3.0, 6.0]
+    >>> days = np.array(["2024-03-01", "2024-03-05"], "datetime64[s]")
+    >>> sc.between(sc.Stream([0, 8], days), "2024-03-02", "36h").values.ravel().tolist()
+    [2.0, 3.0]
     """
     stream = as_stream(stream)
     since = -np.inf if start is None else stream.clock.time_of(start, "start")

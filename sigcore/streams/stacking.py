@@ -82,7 +82,7 @@ def in_column_order(streams: Streams, fitted: list[Hashable] | None) -> Streams:
     if given is None or fitted is None or given == fitted:
         return streams
     if Counter(given) == Counter(set(fitted)) == Counter(fitted):
-        return streams[fitted]  # type: ignore[index, no-any-return]
+        return streams[fitted]  # type: ignore[index]
     if all(labels == list(range(len(labels))) for labels in (given, fitted)):
         return streams  # Columns that are merely numbered may run to any length.
     odd = [label for label in (*fitted, *given) if (label in fitted) != (label in given)]

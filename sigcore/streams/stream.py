@@ -32,17 +32,36 @@ class RowKind(IntEnum):
 class Stream:
     """Rows of named channels. Joining the rows by straight lines gives its path.
 
-    `values` is (length,) or (length, channels), with NaN where nothing was measured; a gap then
-    carries the previous value. A DataFrame gives its column names, and its index as the times if
-    that holds dates or is called "time". Numeric `times` are used as given, and default to
-    0, 1, 2, …. Dates become `time_unit`s ("s", "min", "h", "D") since the first row.
+    Parameters
+    ----------
+    values : array of shape (length,) or (length, channels), Series or DataFrame
+        NaN or None marks a gap, which carries the previous value. Gaps before a channel's first
+        measurement take that measurement. A frame gives its column names, and its index as the
+        times if that holds dates, periods or durations, or is called "time".
+    times : array of shape (length,), optional
+        Numbers, dates or durations that never fall. The default is 0, 1, 2, …. Numbers are used as
+        given, except integers too large for a float64, which count from the first row as dates do.
+    channels : list of str, optional
+        A name for each channel. The default is x1, x2, ….
+    time_unit : {"s", "min", "h", "D"}, optional
+        The unit that dates become, by default seconds. For numbers, the unit that they are in.
 
-    >>> stream = Stream([36.5, None, 38], channels=["temp"])
+    Attributes
+    ----------
+    values : array of shape (length, channels)
+        float64, with the gaps filled. Inside sigcore it may also be a batch of equal length,
+        (streams, length, channels), which is how one augmentation serves many streams.
+    measured : array of bool of shape (length, channels)
+        False at each gap.
+    times : array of shape (length,)
+        float64. `index` gives the real times that they stand for, by way of `clock`.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> stream = sc.Stream([36.5, None, 38], channels=["temp"])
     >>> stream.values.ravel().tolist(), stream.measured.ravel().tolist()
     ([36.5, 36.5, 38.0], [True, False, True])
-
-    Inside sigcore a Stream may also hold a batch of equal length, with values shaped
-    (streams, length, channels). That is how one augmentation serves many streams.
     """
 
     __slots__ = ("_kinds", "_onsets", "channels", "clock", "measured", "times", "values")
@@ -181,18 +200,73 @@ def as_stream(stream: StreamLike) -> Stream:
 
 
 def increments(stream: StreamLike) -> Floats:
-    """The step from each row to the next: (length - 1, channels)."""
+    """The step from each row to the next.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+
+    Returns
+    -------
+    array of shape (length - 1, channels)
+        The steps. A gap makes a step of 0.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.increments([1, 6, 3]).tolist()
+    [[5.0], [-3.0]]
+    """
     return np.diff(as_stream(stream).values, axis=-2)
 
 
 def from_increments(steps: ArrayLike, channels: Sequence[str] | None = None) -> Stream:
-    """The stream that starts at the origin and takes these steps."""
+    """The stream that starts at the origin and takes these steps.
+
+    Parameters
+    ----------
+    steps : array of shape (count,) or (count, channels)
+        The steps.
+    channels : list of str, optional
+        A name for each channel.
+
+    Returns
+    -------
+    Stream of shape (count + 1, channels)
+        Its times are 0, 1, 2, ….
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.from_increments([5, -3]).values.ravel().tolist()
+    [0.0, 5.0, 2.0]
+    """
     moves = Stream(steps).values
     return Stream(np.cumsum(np.pad(moves, ((1, 0), (0, 0))), axis=0), channels=channels)
 
 
 def stream_norm(stream: StreamLike, order: float = 2) -> float:
-    """The sum of the norms of the rows. `order` picks the norm of a row: 1, 2 or `np.inf`."""
+    """The sum of the norms of the rows.
+
+    Parameters
+    ----------
+    stream : Stream, DataFrame or array of shape (length, channels)
+        The stream.
+    order : {1, 2, np.inf}
+        Which norm of a row to take.
+
+    Returns
+    -------
+    float
+        The sum.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> sc.stream_norm([(3, 4), (6, 8)])
+    15.0
+    """
     return float(np.linalg.norm(as_stream(stream).values, ord=order, axis=-1).sum())
 
 

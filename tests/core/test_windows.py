@@ -13,7 +13,6 @@ from oracle import exact_signature, paths
 
 import sigcore as sc
 from sigcore.features import as_batches, feature_matrix, matrix
-from sigcore.features.rolling import rolling_signatures
 from sigcore.signatures import backend
 from sigcore.signatures.rolling import interval_signatures
 from sigcore.streams.windows import Windows
@@ -121,7 +120,7 @@ def test_any_intervals_match_the_oracle(rows, data):
 
 def test_terms_stay_exact_far_along_a_drifting_series():
     rows = (np.random.default_rng(0).normal(size=(100_000, 2)) + 50).cumsum(axis=0)
-    found = rolling_signatures(rows, 30, depth=3)
+    found = sc.rolling_signatures(rows, 30, depth=3)
     assert found.index[[0, -1]].tolist() == [29, 99_999]
     np.testing.assert_allclose(found.iloc[-1], exact_signature(rows[-30:], 3), rtol=1e-12)
 
@@ -131,7 +130,7 @@ def test_a_duration_is_the_path_between_two_dates(unit):
     values, hours = readings(120, gaps=False)
     frame = dated(values, hours + np.arange(120) / 4).tz_localize("UTC").tz_convert("Europe/Paris")
     stream, span = sc.Stream(frame, time_unit=unit), pd.Timedelta("50h")
-    found = rolling_signatures(stream, "50h", log=True)
+    found = sc.rolling_signatures(stream, "50h", log=True)
     pd.testing.assert_index_equal(
         found.index, frame.index[frame.index >= frame.index[0] + span].rename("time")
     )
@@ -142,7 +141,7 @@ def test_a_duration_on_a_regular_clock_is_a_number_of_rows():
     dates = pd.date_range("2024-01-01", periods=300, freq="10min")
     stream = sc.Stream(readings(300, gaps=True)[0], dates, time_unit="D")
     pd.testing.assert_frame_equal(
-        rolling_signatures(stream, "6h", step="30min"), rolling_signatures(stream, 37, step=3)
+        sc.rolling_signatures(stream, "6h", step="30min"), sc.rolling_signatures(stream, 37, step=3)
     )
 
 
@@ -150,7 +149,8 @@ def test_a_duration_on_a_regular_clock_is_a_number_of_rows():
 def test_later_rows_change_nothing(window):
     frame = dated(*readings(150, gaps=True))
     early, whole = (
-        rolling_signatures(rows, window, augment="time,basepoint") for rows in (frame[:70], frame)
+        sc.rolling_signatures(rows, window, augment="time,basepoint")
+        for rows in (frame[:70], frame)
     )
     assert_same(whole[: len(early)], early)
 
@@ -158,7 +158,7 @@ def test_later_rows_change_nothing(window):
 def test_an_augmented_stream_is_rolled_as_it_stands():
     path = sc.lead_lag(readings(60, gaps=True)[0])
     expected = [sc.signature(path.values[n : n + 30]) for n in range(len(path) - 29)]
-    assert_same(rolling_signatures(path, 30), expected)
+    assert_same(sc.rolling_signatures(path, 30), expected)
 
 
 def test_a_window_keeps_its_dates():
@@ -200,4 +200,4 @@ def test_memory_does_not_grow_with_the_window():
 )
 def test_bad_windows_are_refused(options, message):
     with pytest.raises(sc.InputError, match=message):
-        rolling_signatures([1, 2, 3, 4, 5], **options)
+        sc.rolling_signatures([1, 2, 3, 4, 5], **options)
