@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -35,6 +34,7 @@ _SECONDS = {
     for word in (name, *short.split())
     for spelling in ([word, f"{word}s"] if len(word) > 1 else [word])
 }
+_NUMBERS = (int, float, np.integer, np.floating)
 _PART = r"\s*(\d+\.?\d*|\.\d+)\s*([^\W\d]+)\s*"
 # A float64 count of ticks is still exact after a change of unit while it stays under this.
 _EXACT_TICKS = 2**50
@@ -77,7 +77,7 @@ class Clock:
         elapsed = np.asarray(times, np.float64)
         if not isinstance(self.origin, pd.Timestamp | pd.Timedelta):
             # Only whole numbers can keep every digit of a Unix time in nanoseconds.
-            is_whole = abs(self.origin) > _EXACT_TICKS and not (elapsed % 1).any()
+            is_whole = self._is_distant and not (elapsed % 1).any()
             return pd.Index(self.origin + elapsed.astype(np.int64 if is_whole else np.float64))
         seconds = elapsed * self._tick.total_seconds()
         span = np.abs(seconds).max(initial=0)
@@ -91,12 +91,12 @@ class Clock:
 
     def time_of(self, moment: Moment, name: str = "A time") -> float:
         """A date as one of the stream's times. A number is one already, and "6h" counts from 0."""
-        if isinstance(moment, Real) and not isinstance(moment, np.timedelta64):
-            return float(moment)
-        is_text = isinstance(moment, str)
-        if not isinstance(moment, str | date | np.datetime64) or (
-            is_text and not re.match(r"\s*\d{4}-\d", str(moment))
-        ):
+        if isinstance(moment, _NUMBERS) and not isinstance(moment, np.timedelta64):
+            # Beside so distant an origin, a real time cannot be mistaken for an elapsed one.
+            is_real = self._is_distant and abs(moment) > _EXACT_TICKS
+            return float(moment - self.origin if is_real else moment)  # type: ignore[operator]
+        is_date = isinstance(moment, date | np.datetime64) or re.match(r"\s*\d{4}-\d", str(moment))
+        if not is_date:
             return self.span(moment, name)  # type: ignore[arg-type]
         if not isinstance(self.origin, pd.Timestamp):
             raise InputError(f"{name} is the date {moment}, but this stream's times are not dates.")
@@ -109,9 +109,7 @@ class Clock:
 
     def span(self, duration: float | Duration, name: str = "A duration") -> float:
         """A length of time in the stream's units. A number is in those units already."""
-        if isinstance(duration, int | float | np.integer | np.floating) and not isinstance(
-            duration, np.timedelta64
-        ):
+        if isinstance(duration, _NUMBERS) and not isinstance(duration, np.timedelta64):
             return float(duration)
         length = parse_duration(duration, name)
         if self.unit is None:
@@ -141,6 +139,10 @@ class Clock:
     def moved(self, time: float) -> "Clock":
         """The clock that reads 0 when this one reads `time`."""
         return Clock(self.real([time]).tolist()[0], self.unit)
+
+    @property
+    def _is_distant(self) -> bool:
+        return isinstance(self.origin, _NUMBERS) and abs(self.origin) > _EXACT_TICKS
 
     @property
     def _tick(self) -> pd.Timedelta:

@@ -82,9 +82,10 @@ class Stream:
         *,
         time_unit: str | None = None,
     ) -> None:
-        if isinstance(values, NotAStream):
+        first = values[0] if isinstance(values, list | tuple) and values else values
+        if isinstance(first, NotAStream):
             raise InputError(
-                f"A {type(values).__name__} is not a stream. Use its own methods, such as "
+                f"A {type(first).__name__} is not a stream. Use its own methods, such as "
                 ".to_log_signature(), .to_signature(), .truncate(depth) or .dot(other)."
             )
         if isinstance(values, pd.Series):

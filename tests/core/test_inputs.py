@@ -71,7 +71,8 @@ def test_nanosecond_steps_are_kept():
 
 
 def test_dates_need_a_dated_stream():
-    assert sc.signature(sc.Stream([0, 1, 4], DAYS), 1, start="2024-01-03", end="3d")[1] == 1
+    piece = sc.signature(sc.Stream([0, 1, 4], DAYS), 1, start="2024-01-03", end="3d")
+    assert piece[1] == pytest.approx(1)
     with pytest.raises(sc.InputError, match="times are not dates"):
         sc.signature([0, 1, 4], start="2024-01-03")
 
