@@ -18,6 +18,7 @@ from ..models import Recipe
 from ..output.export import replacing
 from ..output.tables import feature_table
 from ..reading.notes import quoted
+from ..streams.display import html_card
 from .baselines import length_warning
 from .coverage import Coverage, checked_bounds, error_bounds
 from .curves import shuffled_score
@@ -264,8 +265,8 @@ class Evaluation:
         (verdict, *above), scores, below = self._sections()
         rows = [(shown(result.value), result.interval) for result in scores.values()]
         table = pd.DataFrame(rows, list(scores), [self.score.direction, "95% interval"])
-        top, bottom = ("<br>".join(map(escape, lines)) for lines in (above, below))
-        return f"<p><b>{escape(verdict)}</b><br>{top}</p>{table.to_html()}<p>{bottom}</p>"
+        lines = "<br>".join(map(escape, [*above, *below]))
+        return f"{html_card(verdict, table)}<p>{lines}</p>"
 
     def _sections(self) -> tuple[list[str], dict[str, Score], list[str]]:
         study, members = self.study, len(self.fit.model.members_)

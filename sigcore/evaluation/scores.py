@@ -119,9 +119,23 @@ def scores_over_time(study: Study, scores: Mapping[str, Score]) -> pd.DataFrame:
     for moment in moments[evenly_spaced(len(moments), _MOST_MOMENTS)]:
         among = elapsed == moment
         for name, whole in scores.items():
-            part = score(study, whole.outputs, among=among)
+            part = score(study, _comparable(study, whole.outputs, among), among=among)
             rows.append((moment, name, part.value, part.low, part.high, int(among.sum())))
     return pd.DataFrame(rows, columns=["time", "model", "value", "low", "high", "streams"])
+
+
+def _comparable(study: Study, outputs: Floats, among: Flags) -> Floats:
+    """For AUC, ranks within each fold. A fold with more of a class trains on less of it.
+
+    At one moment the risks can differ by little else, and would then rank far below chance.
+    """
+    if study.metrics[0] != "AUC":
+        return outputs
+    sizes = [len(test) for _, test in study.split.folds]
+    folds = pd.DataFrame(outputs[among]).groupby(np.arange(len(sizes)).repeat(sizes)[among])
+    ranks = np.zeros(outputs.shape)
+    ranks[among] = (folds.rank() - 0.5) / folds.transform("count")
+    return ranks
 
 
 def _merits(metric: str, actual: NDArray[Any], outputs: Floats) -> Floats:

@@ -39,10 +39,6 @@ def cut_windows(
     >>> cut_windows(sales, 3, horizon=2, target="sales").targets.tolist()
     [8.0, 11.0]
     """
-    # STOPGAP begins
-    if not isinstance(series, Dataset):
-        return _from_table(series, window, step, horizon)
-    # STOPGAP ends
     if targets is None and target is not None and target in series.channels:
         column = series.channels.index(target)
         targets = np.concatenate([stream.readings[:, column] for stream in series])
@@ -125,24 +121,3 @@ def _on_one_side(firsts: NDArray[np.intp], lasts: NDArray[np.intp], is_test: Fla
 def _varies_in_a_series(targets: NDArray[Any], windows: Windows) -> bool:
     owners = np.arange(len(windows.series)).repeat(np.diff(windows.joined.offsets))
     return bool(pd.Series(targets).groupby(owners).nunique().max() > 1)
-
-
-# STOPGAP begins
-def _from_table(table: Any, roles: Any, samples: Any, ids: Any) -> Dataset:
-    from .labels import read_split
-    from .numbers import read_targets
-    from .streams import _whole_streams
-
-    owners, options = table.groups(roles.id), table.options
-    data = cut_windows(
-        _whole_streams(table, replace(roles, target="", split=""), samples, ids, owners),
-        *(options.window, options.step, options.horizon),
-        target=roles.target or None,
-        targets=read_targets(table, roles.target)[samples.rows] if roles.target else None,
-        is_test=read_split(table, roles.split)[samples.rows] if roles.split else None,
-    )
-    table.notes.extend(data.notes)
-    return data
-
-
-# STOPGAP ends

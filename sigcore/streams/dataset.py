@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from html import escape
 from typing import Any, Self, overload
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Flags, Indices
 from ..base.errors import InputError
+from .display import html_card
 from .stream import Stream
 
 # The fields that have one entry for each stream.
@@ -122,9 +122,11 @@ class Dataset:
             columns=["id", "rows", "from", "to"],
         )
         known = {self.group_name or "group": top.groups, self.target_name or "target": top.targets}
-        columns = [pd.Series(cells, name=name) for name, cells in known.items() if cells is not None]
+        columns = [
+            pd.Series(cells, name=name) for name, cells in known.items() if cells is not None
+        ]
         table = pd.concat([table, top.covariates, *columns], axis=1)
-        return f"<p>{escape(repr(self)[1:-1])}</p>{table.to_html(index=False)}"
+        return html_card(repr(self)[1:-1], table)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+import studies
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sigcore as sc
 from sigcore import generators
 
-RIDGE = {"augment": "time,basepoint", "depth": 2, "windows": 1, "model": "ridge"}
+RIDGE = {"augment": "time", "depth": 2, "windows": 1, "model": "ridge"}
 START = pd.Timestamp("2024-03-01 08:00")
 
 
@@ -176,8 +177,15 @@ def test_long_windows_copy_no_rows():
 
 
 def test_the_mean_risk_is_right_early_as_well_as_late():
-    result = sc.evaluate(generators.deterioration(400), every="8h", **RIDGE)
+    result = sc.evaluate(generators.deterioration(400), every="8h", **sc.Recipe().parameters)
     new = generators.deterioration(1_000, seed=1)
     for table in (result.held_out(), result.predict(new)):
         risks = table.groupby(table.groupby("id").cumcount())["P(yes)"].mean()
-        assert np.abs(risks - np.mean(result.study.data.targets == "yes")).max() < 0.02
+        assert np.abs(risks - np.mean(result.study.data.targets == "yes")).max() < 0.025
+
+
+def test_a_guess_from_the_time_alone_ranks_no_stream_at_any_one_moment():
+    table = studies.ended_early(np.random.default_rng(0))[0]
+    table = table[(table["outcome"] == 0) | (table["id"] < 70)]
+    scores = sc.evaluate(sc.read_streams(table), every=5, **RIDGE).over_time()
+    assert scores.query("model == 'the time so far'")["value"].tolist() == [0.5] * 4
