@@ -10,6 +10,7 @@ from ..features import Batches, Layout
 from ..features.matrix import plan
 from ..features.merging import step_work
 from ..limits import MAX_DELAY, MAX_WINDOWS, check_terms, whole_number
+from .pooling import finest_windows
 from .recipe import Recipe
 from .table import find_model
 
@@ -23,6 +24,7 @@ _SIZES = (
 _POOLED = "pooled-ridge"
 # From this many channels on, a few telling areas are lost among the rest unless they are picked.
 _MANY_CHANNELS = 14
+_SPARSE_CHAINS = ("time,basepoint", "")
 
 # The size budget of one recipe: its columns, its whole matrix, and its work for iisignature.
 _COLUMNS = 2_000
@@ -31,7 +33,10 @@ _NUMBERS = 20_000_000
 _SPARSE_NUMBERS = 40_000_000
 _WORK = 20_000_000
 _WORK_FOR_EACH_CELL = 200
-_POOLED_ROWS = 3_000_000
+# Pooling needs this many rows in a stream to count anything. On long one-channel streams it is
+# often far the best, and is worth 25 times the usual work.
+_POOLED_LENGTH, _LONG = 20, 80
+_POOLED_WINDOWS = 400_000
 
 
 def fixed_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -49,10 +54,15 @@ def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe
     reads = find_model(fixed.get("model", "ridge")).reads
     if fixed.keys() >= {"augment", "depth", "windows", "model"} or reads == "paths":
         return [[Recipe(**fixed)]]
-    pooled = [[Recipe("", 2, 1, _POOLED)]]
-    proposed = pooled if reads == "shares" else _plain_families(batches)
+    filled = "interpolate-gaps," if batches.has_gaps else ""
+    pooled = Recipe(filled, 2, 1, _POOLED)
+    if reads == "shares":
+        return [[replace(pooled, **fixed)]]
+    proposed = _plain_families(batches.rows / len(batches), filled)
     if not fixed.keys() & {"augment", "windows", "model"} and fixed.get("depth", 2) in (1, 2):
-        proposed += pooled
+        proposed.append([pooled])
+        if len(batches.channels) == 1:  # A running total smooths, and tells where a window lies.
+            proposed.append([replace(pooled, augment=f"{filled}cumulative-sum")])
     families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])
     budget = _Budget(batches)
     affordable = [[recipe for recipe in family if budget.allows(recipe)] for family in families]
@@ -66,9 +76,6 @@ def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe
     return [family for family in affordable if family] or [families[0][:1]]
 
 
-_SPARSE_CHAINS = ("time,basepoint", "")
-
-
 def _may_be_sparse(fixed: dict[str, Any]) -> bool:
     """Whether depth 2 on its own, beyond the usual budget, is among what was asked for."""
     is_open = fixed.get("depth", 2) == 2 and fixed.get("windows", 1) == 1
@@ -77,9 +84,7 @@ def _may_be_sparse(fixed: dict[str, Any]) -> bool:
     )
 
 
-def _plain_families(batches: Batches) -> list[list[Recipe]]:
-    length = batches.rows / len(batches)
-    filled = "interpolate-gaps," if batches.has_gaps else ""
+def _plain_families(length: float, filled: str) -> list[list[Recipe]]:
     delay = min(round(length / 16 + 1), MAX_DELAY)
     chains = [
         f"{filled}time,basepoint",
@@ -102,7 +107,10 @@ class _Budget:
     def allows(self, recipe: Recipe) -> bool:
         model, count = find_model(recipe.model), len(self.batches)
         if model.reads == "shares":
-            return self.batches.rows <= _POOLED_ROWS and count <= _NUMBERS / 3_000
+            length, width = self.batches.rows / count, len(self.batches.channels)
+            most = _POOLED_WINDOWS * (25 if width == 1 and length >= _LONG else 1)
+            is_useful = length >= _POOLED_LENGTH and width < _MANY_CHANNELS
+            return is_useful and count * finest_windows(length, width) <= most
         columns = _COLUMNS
         if model.is_slow:
             columns = count // 2 if recipe.model == "least-squares" else _SLOW_SOLVER_COLUMNS

@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
@@ -76,11 +76,10 @@ def _inverse(gram: Floats, penalties: Floats) -> Floats:
     penalised.flat[:: len(gram) + 1] += penalties
     # LAPACK works in place on the transpose. It fills one triangle, and clears the other.
     half = lapack.dpotri(lapack.dpotrf(penalised.T, overwrite_a=True)[0], overwrite_c=True)[0]
-    inverse = half.T + half
+    inverse = np.add(half.T, half, order="C")
     inverse.flat[:: len(gram) + 1] /= 2
     sums = inverse.sum(axis=0)
-    inverse -= np.outer(sums, sums / sums.sum())
-    return np.asarray(inverse)
+    return np.asarray(blas.dger(-1 / sums.sum(), sums, sums, a=inverse.T, overwrite_a=True).T)
 
 
 def _step(inverse: Floats, training: Training, penalty: float) -> Step:

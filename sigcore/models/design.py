@@ -27,9 +27,12 @@ from .table import Model, find_model
 from .training import Training, Validation
 
 # Up to this many streams, the Gaussian kernel compares every pair. Past it, Nyström's method
-# compares each with some landmarks: a tenth of the streams, within these bounds.
+# compares each with some landmarks: one for every so many streams, within these bounds.
 EXACT_STREAMS = 2_000
 LANDMARKS = (600, 1_000)
+_STREAMS_FOR_EACH_LANDMARK = 16
+# A few columns make a small space, which fewer landmarks cover as well.
+_LANDMARKS_FOR_EACH_COLUMN = 30
 # More rows than this do little for so few coefficients.
 _MOST_KERNEL_ROWS = 30_000
 _CHUNK_ROWS = 4_096
@@ -59,11 +62,11 @@ class Design:
             return
         scaler = _scaler(self.model, features, layout, covariates)
         self.basis, self.scaled = ScaledTerms(scaler), scaler(features)
-        if self.model.is_gaussian and len(features) <= EXACT_STREAMS:
+        count = _landmarks(len(features), np.count_nonzero(scaler.factor))
+        if self.model.is_gaussian and count == len(features):
             self.basis = GaussianKernel(scaler, self.scaled)
             self.kernel = self.basis.at_landmarks()
         elif self.model.is_gaussian:
-            count = int(np.clip(len(features) // 10, *LANDMARKS))
             self.nystroem = Nystroem(gamma=GAUSSIAN_RATE, n_components=count, random_state=0)
             self.basis = GaussianKernel(scaler, self.nystroem.fit(self.scaled).components_)
 
@@ -125,7 +128,9 @@ class Design:
 
     def _repays_descent(self, trainings: list[Training]) -> bool:
         # The untruncated kernel is not exact enough to be sure of a Cholesky factor.
-        if self.model.is_slow or self.model.reads == "paths" or len(self.features) > EXACT_STREAMS:
+        if self.model.is_slow or self.model.reads == "paths":
+            return False
+        if self.nystroem is not None or len(self.features) > EXACT_STREAMS:
             return False
         count, width = self.scaled.shape
         fits = sum(1 + len(training.quick_validation.folds or ()) for training in trainings)
@@ -250,6 +255,13 @@ def penalties_of(model: Model, penalty: object) -> Floats:
             'For none, use model="least-squares".'
         )
     return np.array([float(penalty)])
+
+
+def _landmarks(streams: int, columns: int) -> int:
+    enough = _LANDMARKS_FOR_EACH_COLUMN * max(columns, 2)
+    if streams <= min(EXACT_STREAMS, 5 * enough):
+        return streams
+    return int(min(np.clip(streams // _STREAMS_FOR_EACH_LANDMARK, *LANDMARKS), enough))
 
 
 def _scaler(model: Model, features: Floats, layout: Layout | None, covariates: int) -> Scaler:

@@ -138,7 +138,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         self._trials, self.notes_ = ensemble.trials, notes
         return self
 
-    def _average(self, X: Streams, covariates: Covariates | None = None) -> Floats:
+    def _average(self, X: Streams, covariates: Covariates | None) -> Floats:
         check_is_fitted(self, "members_")
         if covariates is not None and not self.featuriser_.coding.covariates:
             raise InputError("This model was fitted with no covariates. Leave them out.")

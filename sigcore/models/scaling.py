@@ -32,12 +32,6 @@ class Scaler:
     knees: Floats | None = None
     """With these, a column x is first replaced by x (x² + knee) ^ power."""
 
-    rooted: bool = False  # STOPGAP
-
-    def __post_init__(self) -> None:  # STOPGAP
-        if isinstance(self.factor, Layout):
-            self.__dict__.update(Scaler.learn(self.centre, self.factor, self.rooted).__dict__)
-
     @classmethod
     def learn(
         cls, features: Floats, layout: Layout | None, rooted: bool = False, covariates: int = 0

@@ -22,12 +22,14 @@ from .training import Training
 from .units import Units
 
 # Each fold tries recipes on this many streams, or on a tenth of them up to the second figure.
-_SAMPLE = (160, 400)
+_SAMPLE = (160, 320)
 _SAMPLE_ROWS = 500_000
 _LEAST_SAMPLE = 40
 _MEMBERS = 8
 # Each of these has to be fitted again, to all the streams or by a slow solver.
 _REFITTED_MEMBERS = 3
+# With this many streams each fit is dear, and averaging gains little.
+_LARGE, _LARGE_MEMBERS = 1_000, 2
 _LEAST_WEIGHT = 0.1
 # On a sample, a recipe with up to this many times the least error is as good as the best.
 _NEAR = 1.05
@@ -51,9 +53,15 @@ class Trial:
 
 
 def member_weights(ranked: list[Trial]) -> list[float]:
-    """A share for each trial that is near enough the best. Twice the error earns an eighth."""
+    """A share for each trial that is near enough the best.
+
+    Twice the error earns an eighth. Where all errors are near a blind guess's, the little that is
+    explained tells more, and explaining half as much earns a quarter.
+    """
     best = ranked[0].error
-    weights = [(best / trial.error) ** 3 for trial in ranked] if best > _PERFECT else [1.0]
+    if not _PERFECT < best < 1:
+        return [1.0]
+    weights = [(best / t.error) ** 3 * (max(1 - t.error, 0) / (1 - best)) ** 2 for t in ranked]
     kept = [weight for weight in weights if weight >= _LEAST_WEIGHT]
     return [weight / sum(kept) for weight in kept]
 
@@ -65,6 +73,7 @@ class Screening:
         self.units, self.n_jobs = units, data.n_jobs
         picks, self.trainings = _sampled(data, pool)
         self.rows = pool.rows[picks]
+        self.is_large = len(pool.rows) > _LARGE
         self.is_whole = len(picks) == len(pool.rows)
         self.streams, covariates = take(data.streams, self.rows), data.covariates.iloc[self.rows]
         self.known = CovariateCoding.learn(covariates)(covariates)
@@ -94,7 +103,10 @@ class Screening:
                     own += [] if stands_in else trials
                 winners.append([self._winner(trials) for trials in zip(*tried, strict=True)])
         most = _MEMBERS if self.is_whole and not stands_in else _REFITTED_MEMBERS
-        most = most if find_model(asked.model).solver else 1
+        if find_model(asked.model).solver is None:
+            most = 1
+        elif self.is_large:
+            most = _LARGE_MEMBERS
         chosen = []
         for own in zip(*winners, strict=True):
             ranked = sorted(own, key=lambda trial: trial.rank)

@@ -31,10 +31,6 @@ class Model:
     """Whether it is for classes only, and its scores need no calibration."""
 
     @property
-    def basis(self) -> Any:  # STOPGAP
-        return type("Basis", (), {"takes_paths": self.reads == "paths"})
-
-    @property
     def is_linear(self) -> bool:
         """Whether a score is a weighted sum of standardised terms, and so of signed areas."""
         return (self.reads, self.scaling, self.is_gaussian) == ("terms", "levels", False)
