@@ -18,23 +18,17 @@ from ..base.progress import Progress, silent, stretch
 from ..features import Layout
 from ..limits import MAX_SOLVED, check_bytes
 from . import solvers
-from .bases import GAUSSIAN_RATE, Basis, GaussianKernel, ScaledTerms, SignatureKernel
+from .bases import GAUSSIAN_RATE, Basis, GaussianKernel, ScaledTerms, SignatureKernel, landmark_count
 from .descent import descend
 from .head import Head, PenaltyPath
 from .scaling import Scaler
 from .solvers import Solution
 from .table import Model, find_model
-from .training import Training, Validation
+from .training import Targets, Training, Validation
 
-# Up to this many streams, the Gaussian kernel compares every pair. Past it, Nyström's method
-# compares each with some landmarks: one for every so many streams, within these bounds.
-EXACT_STREAMS = 2_000
-LANDMARKS = (600, 1_000)
-_STREAMS_FOR_EACH_LANDMARK = 16
-# A few columns make a small space, which fewer landmarks cover as well.
-_LANDMARKS_FOR_EACH_COLUMN = 30
 # More rows than this do little for so few coefficients.
 _MOST_KERNEL_ROWS = 30_000
+_MOST_INVERTED = 2_000
 _CHUNK_ROWS = 4_096
 _PENALTY_RANGE = (1e-10, 1e10)
 
@@ -46,10 +40,12 @@ class Design:
         self,
         model: Any,
         features: Floats,
+        targets: Targets,
         layout: Layout | None = None,
         covariates: int = 0,
         progress: Progress = silent,
     ) -> None:
+        """Of the targets, only the number of classes and how cases relate are looked at."""
         self.name, self.model, self.features = model, find_model(model), features
         self.nystroem: Nystroem | None = None
         self.kernel: Floats | None = None
@@ -62,7 +58,7 @@ class Design:
             return
         scaler = _scaler(self.model, features, layout, covariates)
         self.basis, self.scaled = ScaledTerms(scaler), scaler(features)
-        count = _landmarks(len(features), np.count_nonzero(scaler.factor))
+        count = landmark_count(targets, np.count_nonzero(scaler.factor))
         if self.model.is_gaussian and count == len(features):
             self.basis = GaussianKernel(scaler, self.scaled)
             self.kernel = self.basis.at_landmarks()
@@ -130,7 +126,7 @@ class Design:
         # The untruncated kernel is not exact enough to be sure of a Cholesky factor.
         if self.model.is_slow or self.model.reads == "paths":
             return False
-        if self.nystroem is not None or len(self.features) > EXACT_STREAMS:
+        if self.nystroem is not None or len(self.features) > _MOST_INVERTED:
             return False
         count, width = self.scaled.shape
         fits = sum(1 + len(training.quick_validation.folds or ()) for training in trainings)
@@ -255,13 +251,6 @@ def penalties_of(model: Model, penalty: object) -> Floats:
             'For none, use model="least-squares".'
         )
     return np.array([float(penalty)])
-
-
-def _landmarks(streams: int, columns: int) -> int:
-    enough = _LANDMARKS_FOR_EACH_COLUMN * max(columns, 2)
-    if streams <= min(EXACT_STREAMS, 5 * enough):
-        return streams
-    return int(min(np.clip(streams // _STREAMS_FOR_EACH_LANDMARK, *LANDMARKS), enough))
 
 
 def _scaler(model: Model, features: Floats, layout: Layout | None, covariates: int) -> Scaler:

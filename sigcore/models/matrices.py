@@ -75,7 +75,7 @@ def fit_head(
     (pool,) = pools(known, [np.arange(len(known))])
     has_terms = layout is not None and entry.reads == "terms"
     covariates = features.shape[1] - len(layout or ()) if has_terms else 0
-    design = Design(model, features[pool.rows], layout, covariates, stretch(progress, 0, 0.5))
+    design = Design(model, features[pool.rows], pool.targets, layout, covariates, stretch(progress, 0, 0.5))
     report = stretch(progress, 0.5, 0.5)
     return design.heads([pool.trainings[0]], penalty, None, keep_path, report)[0][0]
 
@@ -97,21 +97,21 @@ def matrix_outputs(
     beside terms.
     """
     groups = pools(Targets.of(targets, classes, None, cases), [train for train, _ in folds])
-    best: dict[int, tuple[float, Floats]] = {}
-    share = 1 / len(groups) / len(models)
+    best: dict[int, tuple[float, Floats, Any, float]] = {}
+    start, share = FIRST_PENALTY, 1 / len(groups)
     for place, pool in enumerate(groups):
-        features = _filled(matrix, pool.rows, covariates)
-        trainings = list(pool.trainings.values())
-        for step, model in enumerate(models, start=place * len(models)):
-            design = Design(model, features[pool.rows], None, covariates)
-            starts, report = (
-                [FIRST_PENALTY] * len(trainings),
-                stretch(progress, step * share, share),
-            )
-            heads = design.heads(trainings, starts=starts, progress=report)
+        features, trainings = _filled(matrix, pool.rows, covariates), list(pool.trainings.values())
+        for step, model in enumerate(models):
+            report = stretch(progress, (place + step / len(models)) * share, share / len(models))
+            design = Design(model, features[pool.rows], pool.targets, None, covariates, report)
+            heads = design.heads(trainings, starts=[start] * len(trainings), progress=report)
             for n, (head, error) in zip(pool.trainings, heads, strict=True):
                 if n not in best or error < best[n][0]:
-                    best[n] = error, held_out(design, pool, head, features, folds[n][1])[0]
+                    outputs = held_out(design, pool, head, features, folds[n][1])[0]
+                    best[n] = error, outputs, model, head.penalty or start
+        # As with recipes, later folds in time keep the choice that the earliest made.
+        *_, chosen, start = best[next(iter(pool.trainings))]
+        models = (chosen,)
     return [best[n][1] for n in range(len(folds))]
 
 
@@ -119,7 +119,8 @@ def kernel_matrix(streams: Streams, recipe: Recipe, progress: Progress = silent)
     """A kernel model's Gram matrix between a few streams: (streams, streams)."""
     featuriser = Featuriser(streams, recipe)
     features = featuriser(streams)
-    kernel = Design(recipe.model, features, featuriser.layout, progress=progress).kernel
+    unknown = Targets.of(np.zeros(len(features)))
+    kernel = Design(recipe.model, features, unknown, featuriser.layout, progress=progress).kernel
     return 1 + features @ features.T if kernel is None else kernel
 
 

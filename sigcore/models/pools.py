@@ -26,6 +26,7 @@ class Pool:
 
     rows: Indices
     """Every row that one of them trains on, in order."""
+    targets: Targets
     trainings: dict[int, Training]
     """By the fold's number. Their rows count within the pool's."""
 
@@ -44,7 +45,7 @@ def pools(targets: Targets, trains: list[Indices]) -> list[Pool]:
         trainings = {
             n: Training(rows.searchsorted(trains[n]), targets.take(trains[n])) for n in folds
         }
-        found.append(Pool(rows, trainings))
+        found.append(Pool(rows, targets.take(rows), trainings))
     return found
 
 

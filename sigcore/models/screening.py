@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..features import Layout
@@ -25,6 +25,7 @@ from .units import Units
 _SAMPLE = (160, 320)
 _SAMPLE_ROWS = 500_000
 _LEAST_SAMPLE = 40
+_LEAST_IN_CLASS = 10
 _MEMBERS = 8
 # Each of these has to be fitted again, to all the streams or by a slow solver.
 _REFITTED_MEMBERS = 3
@@ -73,7 +74,8 @@ class Screening:
         self.units, self.n_jobs = units, data.n_jobs
         picks, self.trainings = _sampled(data, pool)
         self.rows = pool.rows[picks]
-        self.is_large = len(pool.rows) > _LARGE
+        self.targets = pool.targets.take(picks)
+        self.is_large = len(data.streams) > _LARGE
         self.is_whole = len(picks) == len(pool.rows)
         self.streams, covariates = take(data.streams, self.rows), data.covariates.iloc[self.rows]
         self.known = CovariateCoding.learn(covariates)(covariates)
@@ -156,7 +158,7 @@ class Screening:
         self, recipe: Recipe, layout: Layout, features: Floats, progress: Progress
     ) -> list[Trial]:
         both = np.hstack([features, self.known]) if self.known.size else features
-        design = Design(recipe.model, both, layout, self.known.shape[1])
+        design = Design(recipe.model, both, self.targets, layout, self.known.shape[1])
         starts = [FIRST_PENALTY] * len(self.trainings)
         paths = design.paths(self.trainings, recipe.penalty, starts, progress)
         return [
@@ -175,14 +177,19 @@ def _holds(larger: Layout, smaller: Layout) -> bool:
     return larger.depth >= smaller.depth and larger.windows >= smaller.windows
 
 
-def _sampled(data: Labelled, pool: Pool) -> tuple[np.ndarray, list[Training]]:
+def _sampled(data: Labelled, pool: Pool) -> tuple[Indices, list[Training]]:
     """Some of the pool's rows, and each fold's training set among those."""
-    whole, targets = list(pool.trainings.values()), data.targets.take(pool.rows)
+    whole, targets = list(pool.trainings.values()), pool.targets
     count = min(len(training.rows) for training in whole)
     size = int(np.clip(count // 10, *_SAMPLE))
     size = max(min(size, _SAMPLE_ROWS * len(data.streams) // data.streams.rows), _LEAST_SAMPLE)
     if count > 1.25 * size:
-        picks = targets.spread(size * len(pool.rows) // count)[0]
+        # A few streams from each of very many classes would show little, so some are left out.
+        present = np.unique(targets.values)
+        if targets.classes:
+            present = present[evenly_spaced(len(present), size // _LEAST_IN_CLASS)]
+        rows = np.flatnonzero(np.isin(targets.values, present))
+        picks = rows[targets.take(rows).spread(size * len(pool.rows) // count)[0]]
         kept = [np.flatnonzero(np.isin(picks, training.rows)) for training in whole]
         trainings = [Training(rows, targets.take(picks[rows])) for rows in kept]
         try:

@@ -173,6 +173,7 @@ class Search:
         design = Design(
             recipe.model,
             features if len(pool.rows) == len(features) else features[pool.rows],
+            pool.targets,
             featuriser.layout,
             len(featuriser.coding.names),
             stretch(progress, 0, 0.4),

@@ -88,6 +88,13 @@ MODELS = {
         "Compares whole signatures, so depth and windows play no part.",
         reads="paths",
     ),
+    "gradient-boosting": Model(
+        "Gradient boosting",
+        "Sums many small decision trees on the terms.",
+        scaling="standard",
+        solver=None,
+        penalties=(0.0,),
+    ),
 }
 
 _OWN_ESTIMATOR = Model(

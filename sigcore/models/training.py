@@ -13,6 +13,8 @@ from .folds import Cases, Folds
 
 # A held-out error from this many cases is steady enough to choose a penalty and to calibrate.
 _MOST_SCORED = 2_000
+# Each inner fold costs a fit, so only the last few are used if they hold out this many.
+_ENOUGH_HELD_OUT = 600
 _LEAST_INNER_FOLDS = 2
 
 
@@ -86,7 +88,7 @@ class Validation:
         scored, stands_for = targets.spread(_MOST_SCORED)
         if not leave_one_out:
             folds = targets.cases.folds(targets.values)
-            enough = int(np.ceil(_MOST_SCORED / len(folds[-1][1])))
+            enough = int(np.ceil(_ENOUGH_HELD_OUT / len(folds[-1][1])))
             folds = folds[-max(enough, _LEAST_INNER_FOLDS) :]
             picks = [targets.take(test).spread(_MOST_SCORED // len(folds)) for _, test in folds]
             folds = [(a, b[rows]) for (a, b), (rows, _) in zip(folds, picks, strict=True)]
