@@ -5,19 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..augment.channels import add_time, rescale
-from ..augment.editing import with_values
 from ..base.arrays import Floats
 from ..base.counting import level_sizes, term_count
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent
 from ..limits import MAX_RECOVERED_TERMS
 from ..signatures import backend
-from ..signatures.signature import Terms, log_signature
-from ..signatures.words import Word, word_index, words
+from ..signatures.signature import Terms
+from ..signatures.words import word_index, words
 from ..streams.intervals import points_at
 from ..streams.stream import Stream, StreamLike, as_stream, from_increments
-from .geometry import same_scale_suits
 
 _FEWEST_STEPS = 32
 # Each round weighs matching the terms more heavily against keeping the steps as they are.
@@ -69,31 +66,6 @@ def recover_each_depth(terms: Terms, *, progress: Progress = silent) -> list[Rec
         )
         steps = np.diff(recovered[-1].path.values, axis=0)
     return recovered
-
-
-def deform(path: Stream, word: Word, amount: float, depth: int) -> tuple[Recovered, float, float]:
-    """A path like this one but for one log term, with that term's old and new values.
-
-    An `amount` of 1 or -1 is a plainly visible change, whatever the level and the units.
-    """
-    terms = log_signature(path, depth)
-    values, position = terms.values.copy(), terms.position(*word)
-    reach = (np.ptp(path.values, axis=0).max() or 1.0) ** len(word)
-    values[position] += (
-        amount * reach / (2 * 3.5 ** (len(word) - 1) * math.factorial(len(word) - 1))
-    )
-    found = recover_path(replace(terms, values=values), near=path)
-    moved = with_values(found.path, found.path.values + path.values[0])
-    return Recovered(moved, found.error), terms[word], float(values[position])
-
-
-def flattened(path: Stream, plane: tuple[int, int]) -> Stream:
-    """Two channels of a path, fit to recover: against time if it has only one, and rescaled if
-    their ranges are far apart."""
-    if plane[0] == plane[1]:
-        path, plane = add_time(path), (1, 0)
-    flat = Stream(path.values[:, plane], path.times, [path.channels[n] for n in plane])
-    return flat if same_scale_suits(flat.values) else rescale(flat)
 
 
 def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recovered:

@@ -13,6 +13,7 @@ from ..base.progress import Progress, silent
 from ..signatures.kernels import gram_matrix
 from .scaling import Scaler
 from .training import Targets
+from .trees import TreeSums
 
 # Scaled streams stand a squared distance of 2 apart on average.
 GAUSSIAN_RATE = 0.4
@@ -25,8 +26,6 @@ _STREAMS_FOR_EACH_LANDMARK = 50
 _LANDMARKS_FOR_EACH_CLASS = 10
 # A few columns make a small space, which fewer landmarks cover as well.
 _LANDMARKS_FOR_EACH_COLUMN = 30
-# The untruncated kernel's series stop at terms this small. The penalty hides far larger errors.
-_KERNEL_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +83,12 @@ class SignatureKernel:
 
     def __call__(self, features: Floats, progress: Progress = silent) -> Floats:
         paths = [path / self.scale for path in features[:, 0]]
-        kernel = gram_matrix(paths, self._paths, progress=progress, tolerance=_KERNEL_TOLERANCE)
+        kernel = gram_matrix(paths, self._paths, progress=progress, rough=True)
         return kernel + self.scaler(features[:, 1:].astype(np.float64)) @ self.covariates.T
 
     def gram(self, progress: Progress) -> Floats:
         """The kernel among the training streams, which by symmetry is half the work."""
-        kernel = gram_matrix(self._paths, progress=progress, tolerance=_KERNEL_TOLERANCE)
+        kernel = gram_matrix(self._paths, progress=progress, rough=True)
         return kernel + self.covariates @ self.covariates.T
 
     @property
@@ -97,7 +96,7 @@ class SignatureKernel:
         return np.split(self.points, np.cumsum(self.lengths)[:-1])
 
 
-Basis: TypeAlias = ScaledTerms | GaussianKernel | SignatureKernel
+Basis: TypeAlias = ScaledTerms | GaussianKernel | SignatureKernel | TreeSums
 
 
 def landmark_count(targets: Targets, columns: int) -> int:

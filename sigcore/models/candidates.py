@@ -8,8 +8,8 @@ from ..augment.chain import as_transforms
 from ..base.errors import LimitError
 from ..features import Batches, Layout
 from ..features.matrix import plan
-from ..features.merging import step_work
 from ..limits import MAX_DELAY, MAX_WINDOWS, check_terms, whole_number
+from ..signatures.backend import step_work
 from .pooling import finest_windows
 from .recipe import Recipe
 from .table import find_model

@@ -18,13 +18,21 @@ from ..base.progress import Progress, silent, stretch
 from ..features import Layout
 from ..limits import MAX_SOLVED, check_bytes
 from . import solvers
-from .bases import GAUSSIAN_RATE, Basis, GaussianKernel, ScaledTerms, SignatureKernel, landmark_count
+from .bases import (
+    GAUSSIAN_RATE,
+    Basis,
+    GaussianKernel,
+    ScaledTerms,
+    SignatureKernel,
+    landmark_count,
+)
 from .descent import descend
 from .head import Head, PenaltyPath
 from .scaling import Scaler
 from .solvers import Solution
 from .table import Model, find_model
 from .training import Targets, Training, Validation
+from .trees import boost
 
 # More rows than this do little for so few coefficients.
 _MOST_KERNEL_ROWS = 30_000
@@ -93,16 +101,14 @@ class Design:
         keep_path: bool = False,
         progress: Progress = silent,
     ) -> list[tuple[Head, float]]:
-        """Each training set's model, and its held-out error: NaN for a scikit-learn estimator."""
+        """Each training set's model, and its held-out error: NaN if it has no solver."""
         classes = trainings[0].targets.classes
         if self.model.solver is None:
-            fitted, none = [], np.empty(0)
-            for n, training in enumerate(trainings):
-                progress(n / len(trainings), f"Fitting {type(self.name).__name__}")
-                estimator = _fit_estimator(self.name, self.scaled[training.rows], training)
-                head = Head(estimator, self.basis, classes, 0.0, none, none, 1.0, none)
-                fitted.append((head, np.nan))
-            return fitted
+            share = 1 / len(trainings)
+            return [
+                (self._solved_elsewhere(training, stretch(progress, n * share, share)), np.nan)
+                for n, training in enumerate(trainings)
+            ]
         return [
             (
                 Head(
@@ -116,6 +122,18 @@ class Design:
             )
             for path in self.paths(trainings, penalty, starts, progress)
         ]
+
+    def _solved_elsewhere(self, training: Training, progress: Progress) -> Head:
+        rows, targets, none = self.scaled[training.rows], training.targets, np.empty(0)
+        if isinstance(self.name, str):
+            sums, coefficients, intercepts = boost(self.basis.scaler, rows, targets, progress)
+            offsets = np.zeros(len(intercepts))
+            return Head(
+                self.name, sums, targets.classes, 0.0, coefficients, intercepts, 1.0, offsets
+            )
+        progress(0, f"Fitting {type(self.name).__name__}")
+        estimator = _fit_estimator(self.name, rows, training)
+        return Head(estimator, self.basis, targets.classes, 0.0, none, none, 1.0, none)
 
     @cached_property
     def _variance(self) -> float:

@@ -1,7 +1,7 @@
 """Signature models as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -18,7 +18,7 @@ from ..augment.chain import Chain
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..features import Streams, as_batches
+from ..features import Streams, as_batches, in_column_order, wide_columns
 from ..streams.dataset import Dataset
 from .covariates import Covariates, table_of
 from .folds import Cases, Folds
@@ -95,7 +95,9 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         search = self._search(data, [(rows, rows[:0])])
         for note in search.notes:
             warnings.warn(note, stacklevel=2)
-        return self._adopt(search.run(progress)[0], search.notes)
+        self._adopt(search.run(progress)[0], search.notes)
+        self.wide_columns_ = wide_columns(X)
+        return self
 
     @property
     def leaderboard_(self) -> pd.DataFrame:
@@ -111,6 +113,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         if isinstance(self.recipe_.model, str):
             self.recipe_ = replace(self.recipe_, penalty=self.head_.penalty)
         self.notes_: tuple[str, ...] = ()
+        self.wide_columns_: list[Hashable] | None = None
         self._trials = [
             Trial(featuriser.recipe, head.penalty, featuriser.width, 0, np.nan)
             for featuriser, head, _ in members
@@ -142,7 +145,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "members_")
         if covariates is not None and not self.featuriser_.coding.covariates:
             raise InputError("This model was fitted with no covariates. Leave them out.")
-        batches = as_batches(X, self.featuriser_.channels)
+        batches = as_batches(in_column_order(X, self.wide_columns_), self.featuriser_.channels)
         table = table_of(X, covariates, len(batches))
         return np.asarray(
             sum(

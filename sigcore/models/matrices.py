@@ -75,7 +75,9 @@ def fit_head(
     (pool,) = pools(known, [np.arange(len(known))])
     has_terms = layout is not None and entry.reads == "terms"
     covariates = features.shape[1] - len(layout or ()) if has_terms else 0
-    design = Design(model, features[pool.rows], pool.targets, layout, covariates, stretch(progress, 0, 0.5))
+    design = Design(
+        model, features[pool.rows], pool.targets, layout, covariates, stretch(progress, 0, 0.5)
+    )
     report = stretch(progress, 0.5, 0.5)
     return design.heads([pool.trainings[0]], penalty, None, keep_path, report)[0][0]
 

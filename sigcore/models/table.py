@@ -24,7 +24,7 @@ class Model:
     is_gaussian: bool = False
     """Whether it compares the scaled columns with a Gaussian kernel."""
     solver: Callable[[Floats, Floats, Floats, Floats], solvers.Solution] | None = solvers.ridge
-    """None for a scikit-learn estimator, which solves for itself."""
+    """None if a scikit-learn estimator does the fitting."""
     penalties: tuple[float, ...] = _RIDGE_PENALTIES
     """The rising path of penalties that one fit covers."""
     gives_log_odds: bool = False

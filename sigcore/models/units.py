@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Flags, Floats, evenly_spaced
 from ..base.errors import InputError
 from ..features import Batches, as_batches
-from ..features.batches import WindowBatches
+from ..streams.batches import WindowBatches
 from ..streams.gaps import fill_gaps, nearest_measured
 from ..streams.stream import Stream
 

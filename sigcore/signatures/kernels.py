@@ -22,15 +22,31 @@ from . import backend
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
 _MOST_REACH = 4.0
-# Cells solved in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
-_CELLS_AT_ONCE = 3_000
+_TAIL, _ROUGH_TAIL = 1e-11, 1e-2
+# Cells × terms in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
+_NUMBERS_AT_ONCE = 30_000
+# A pass costs at least as much as this many cells.
+_PASS_CELLS = 750
 # Stands in for an inner product of 0, whose powers could not be divided by.
 _NEARLY_ZERO = 1e-17
 
 
 def signature_kernel(stream_a: StreamLike, stream_b: StreamLike, depth: int | None = None) -> float:
-    """The inner product of two signatures, the constant included. No `depth` means every level.
+    """The inner product of two streams' signatures, the constant included.
 
+    Parameters
+    ----------
+    stream_a, stream_b : Stream, or array (length, channels)
+        With the same number of channels, and of any lengths.
+    depth : int, optional
+        The highest level of the signatures. By default, every level counts.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> round(signature_kernel([0, 1], [0, 1]), 10), signature_kernel([0, 1], [0, 1], depth=2)
     (2.2795853023, 2.25)
     """
@@ -43,9 +59,33 @@ def gram_matrix(
     depth: int | None = None,
     progress: Progress = silent,
     *,
-    tolerance: float = 1e-11,
+    rough: bool = False,
 ) -> Floats:
-    """The kernel of each path with each of `others`, or with each other: (paths, others)."""
+    """The signature kernel of each path with each of `others`, or with each other.
+
+    Parameters
+    ----------
+    paths : sequence of streams
+        Each a Stream, or an array (length, channels).
+    others : sequence of streams, optional
+        With the same channels. By default, `paths` again.
+    depth : int, optional
+        The highest level of the signatures. By default, every level counts.
+    progress : callable, optional
+        Called with the share done and the activity.
+    rough : bool
+        With no `depth`, settle for about four digits in place of eleven, several times sooner.
+        The paths should then be of about the same size as `others`.
+
+    Returns
+    -------
+    array (paths, others)
+
+    Examples
+    --------
+    >>> gram_matrix([[0, 1], [0, 2]], depth=1).tolist()
+    [[2.0, 3.0], [3.0, 5.0]]
+    """
     rows = [as_stream(path) for path in paths]
     columns = rows if others is None else [as_stream(path) for path in others]
     widths = sorted({len(path.channels) for path in rows + columns})
@@ -57,7 +97,7 @@ def gram_matrix(
     check_bytes("The Gram matrix", len(rows) * len(columns), "Use fewer streams, or ridge.")
     with np.errstate(all="ignore"):
         if depth is None:
-            gram = _untruncated(rows, columns, tolerance, progress)
+            gram = _untruncated(rows, columns, rough, progress)
         else:
             terms = _signatures(rows, depth, progress)
             gram = (
@@ -81,11 +121,12 @@ def _signatures(paths: list[Stream], depth: int, progress: Progress) -> Floats:
 
 
 def _untruncated(
-    rows: list[Stream], columns: list[Stream], tolerance: float, progress: Progress
+    rows: list[Stream], columns: list[Stream], rough: bool, progress: Progress
 ) -> Floats:
     symmetric = rows is columns
     row_reaches = _reaches(rows, columns)
-    column_reaches = row_reaches if symmetric else _reaches(columns, rows)
+    # A rough kernel is sized by the columns alone, so that no row depends on the others.
+    column_reaches = row_reaches if symmetric else _reaches(columns, columns if rough else rows)
     row_sizes, column_sizes = (
         np.array([np.ceil(reach / _MOST_REACH).sum() for reach in reaches])
         for reaches in (row_reaches, column_reaches)
@@ -93,32 +134,39 @@ def _untruncated(
     cells = row_sizes.sum() * column_sizes.sum()
     cells = (cells + row_sizes @ row_sizes) / 2 if symmetric else cells
     # A lone long path is walked a step at a time, and each step costs as much as a full pass.
-    passes = max(row_sizes.sum(), column_sizes.max()) * _CELLS_AT_ONCE / 4
+    passes = max(row_sizes.sum(), column_sizes.max()) * _PASS_CELLS
     if not (work := max(cells, passes)) <= MAX_KERNEL_CELLS:
         raise LimitError(
             f"The untruncated kernel would need {work:.2g} cells, and the limit is "
             f"{MAX_KERNEL_CELLS:.2g}. Rescale the channels, use fewer or shorter streams, or "
             "the truncated kernel."
         )
-    reach = min(max(r.max(initial=0) for r in row_reaches + column_reaches), _MOST_REACH)
-    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < tolerance))
+    sizing, tail = (column_reaches, _ROUGH_TAIL) if rough else (row_reaches + column_reaches, _TAIL)
+    reach = min(max(reaches.max(initial=0) for reaches in sizing), _MOST_REACH)
+    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < tail))
 
-    order = np.argsort(column_sizes, kind="stable")
-    rank = np.argsort(order)
-    batches = [
-        (batch, _padded([_cut(columns[n], column_reaches[n]) for n in batch]))
-        for batch in _batches(order, np.minimum(column_sizes, row_sizes.max()))
+    row_blocks = _blocks(rows, row_reaches, row_sizes)
+    column_blocks = row_blocks if symmetric else _blocks(columns, column_reaches, column_sizes)
+    gram, done = np.zeros((len(rows), len(columns))), 0
+    tiles = [
+        (ours, theirs)
+        for n, ours in enumerate(row_blocks)
+        for theirs in column_blocks[n if symmetric else 0 :]
     ]
-    gram, done = np.zeros((len(rows), len(columns))), 0.0
-    for n, path in enumerate(rows):
-        steps = _cut(path, row_reaches[n])
-        for batch, others in batches:
-            skipped = int((rank[batch] < rank[n]).sum()) if symmetric else 0
-            if len(wanted := batch[skipped:]):
-                progress(done / max(cells, 1), "Solving the kernel")
-                gram[n, wanted] = _solve(steps, others[..., skipped:], crossing)
-                done += row_sizes[n] * column_sizes[wanted].sum()
-    return np.where(rank[:, None] <= rank, gram, gram.T) if symmetric else gram
+    for ours, theirs in tiles:
+        (at, steps), (others_at, others) = ours, theirs
+        pairs = np.triu_indices(len(at)) if ours is theirs else np.indices((len(at), len(others_at)))
+        i, j = (np.ravel(side) for side in pairs)
+        stride = _NUMBERS_AT_ONCE // len(crossing) // max(min(len(steps), len(others)), 1) + 1
+        for first in range(0, len(i), stride):
+            progress((done + first / len(i)) / len(tiles), "Solving the kernel")
+            a, b = i[first : first + stride], j[first : first + stride]
+            found = _solve(steps.take(a, axis=2), others.take(b, axis=2), crossing)
+            gram[at[a], others_at[b]] = found
+            if symmetric:
+                gram[others_at[b], at[a]] = found
+        done += 1
+    return gram
 
 
 def _reaches(paths: list[Stream], others: list[Stream]) -> list[Floats]:
@@ -132,9 +180,14 @@ def _cut(path: Stream, reach: Floats) -> Floats:
     return np.repeat(increments(path) / np.maximum(pieces, 1)[:, None], pieces, axis=0)
 
 
-def _batches(order: Indices, diagonals: Floats) -> list[Indices]:
-    filled = np.cumsum(diagonals[order]) // _CELLS_AT_ONCE
-    return np.split(order, np.flatnonzero(np.diff(filled)) + 1)
+def _blocks(
+    paths: list[Stream], reaches: list[Floats], sizes: Floats
+) -> list[tuple[Indices, Floats]]:
+    """The places and the steps of paths that have about as many steps as each other."""
+    return [
+        (places, _padded([_cut(paths[n], reaches[n]) for n in places]))
+        for places in backend.similar_lengths(sizes.astype(np.intp) + 1, len(paths[0].channels))
+    ]
 
 
 def _padded(paths: list[Floats]) -> Floats:
@@ -157,7 +210,7 @@ def _crossing(terms: int) -> Floats:
 
 
 def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
-    """The kernel of one path with several, an anti-diagonal of cells at a time."""
+    """The kernel of pairs of paths (steps, channels, pairs), an anti-diagonal of cells at a time."""
     terms, pairs = len(crossing), others.shape[-1]
     if not len(steps) or not len(others):
         return np.ones(pairs)
@@ -168,9 +221,10 @@ def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
     for shift in range(len(others) - 1, -len(steps), -1):
         ours = slice(max(-shift, 0), min(len(steps), len(others) - shift))
         theirs = slice(ours.start + shift, ours.stop + shift)
-        inner = np.einsum("sc,scp->sp", steps[ours], others[theirs]).ravel()
+        inner = np.einsum("scp,scp->sp", steps[ours], others[theirs]).ravel()
         inner[np.abs(inner) < _NEARLY_ZERO] = _NEARLY_ZERO
-        powers = np.ones((terms, len(inner)))
+        powers = np.empty((terms, len(inner)))
+        powers[0] = 1
         for n in range(1, terms):
             np.multiply(powers[n - 1], inner, out=powers[n])
         a, b = along[:, ours].reshape(terms, -1), across[:, theirs].reshape(terms, -1)

@@ -135,6 +135,7 @@ def test_scikit_learn_can_drive_the_estimators():
 def test_auto_copes_with_the_smallest_and_widest_streams(shape):
     X, y = np.random.default_rng(0).normal(size=shape), np.arange(shape[0]) % 2
     X[:, :, 0] += 100 * y[:, None]
+    X = [sc.Stream(x) for x in X]
     assert sc.SignatureClassifier().fit(X, y).predict_proba(X).shape == (len(y), 2)
 
 

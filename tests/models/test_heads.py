@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import sigcore as sc
 from sigcore.features import feature_matrix
-from sigcore.models import MODELS, design, fit_head, solvers
+from sigcore.models import MODELS, bases, fit_head, solvers
 
 
 def problem(rows, columns, seed=0, conditioning=0):
@@ -79,10 +79,9 @@ def test_the_truncated_gram_matrix_is_the_signature_kernel():
 def test_landmarks_come_close_to_the_exact_gaussian_kernel(monkeypatch):
     X, _ = problem(300, 2)
     exact = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
-    monkeypatch.setattr(design, "EXACT_STREAMS", 100)
-    monkeypatch.setattr(design, "LANDMARKS", (100, 100))
+    monkeypatch.setattr(bases, "_KERNEL_SIZES", (100, 50))
     rough = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
-    assert (len(exact.basis.landmarks), len(rough.basis.landmarks)) == (300, 100)
+    assert (len(exact.basis.landmarks), len(rough.basis.landmarks)) == (300, 50)
     np.testing.assert_allclose(rough.predict(X), exact.predict(X), atol=0.03)
 
 
