@@ -134,6 +134,7 @@ def _refusal(upload: Upload, refusal: InputError) -> None:
 
 def _details(upload: Upload, request: Request) -> None:
     data = upload.data if request is upload.loaded else None
+    top: pd.DataFrame | None
     if data:
         top, joined = data.preview, list(data.join.names) if data.join else []
     else:

@@ -24,7 +24,7 @@ def file_picker(
         # Streamlit holds its own copy until the session ends, and has no other way to let it go.
         if run := get_script_run_ctx():
             for file in files:
-                run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
+                run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
 
     size = MAX_FILE_BYTES // 1_000_000
     st.file_uploader(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,9 @@ from .notes import quoted
 from .numbers import read_numbers
 from .roles import Roles, named
 from .rules import Rule
+from .spelling import DISTANT_TIME
 from .table import Table
-from .times import DISTANT, trial_ticks
+from .times import trial_ticks
 
 # A short run of 1, 2, 3 may well be data.
 _COUNTED_ROWS = 20
@@ -70,7 +72,9 @@ class _Casting:
 def cast_the_rest(table: Table, roles: Roles, streams: Indices) -> Roles:
     """Complete roles that have their layout, id, time and variable."""
     options, names = table.options, table.names
-    given = {r: find(n, names) for r in ("target", "split", "group") if (n := getattr(options, r))}
+    given: dict[str, Any] = {
+        r: find(n, names) for r in ("target", "split", "group") if (n := getattr(options, r))
+    }
     channels = () if roles.variable else tuple(find_all(options.channels, names))
     covariates = tuple(find_all(options.covariates, names))
     cast = _Casting(
@@ -109,13 +113,21 @@ def _guess_target(cast: _Casting) -> None:
             cast.take(target=CLASS_COLUMN)
             table.notes.append("Took each stream's class from its file's name, as the target.")
     elif (constants := cast.constants()) and cast.has_channels_besides(constants):
-        target = max(constants[::-1], key=lambda n: (words(n) == "y", not is_named(n, "subject")))
-        cast.take(target=target)
-        table.notes.append(f'Took "{target}" as the target, as it is constant in each stream.')
-        others = [name for name in constants if name != target and not is_named(name, "subject")]
-        cast.leave_out(
-            [n for n in others if n in cast.spare], "constant too, so possibly an outcome"
+        cast.leave_out([n for n in constants if _describes(cast, n)], "a name or a place")
+        likeliest = sorted(
+            cast.constants(), key=lambda n: (words(n) == "y", not is_named(n, "subject"))
         )
+        for target in likeliest[-1:]:
+            cast.take(target=target)
+            table.notes.append(f'Took "{target}" as the target, as it is constant in each stream.')
+        others = [name for name in likeliest[:-1] if not is_named(name, "subject")]
+        cast.leave_out(others, "constant too, so possibly an outcome")
+
+
+def _describes(cast: _Casting, name: str) -> bool:
+    """Whether a constant column is another name for the stream, and so nothing to predict."""
+    is_alias = cast.table[name].content == "text" and cast.count > 3
+    return cast.table.distinct(name) == cast.count and (is_alias or is_named(name, "description"))
 
 
 def _labels_rows(cast: _Casting, name: str) -> bool:
@@ -213,17 +225,25 @@ def _is_row_number(cast: _Casting, name: str) -> bool:
         is_unique = table.distinct(*cast.roles.id, name) == len(table)
         is_sure = is_named(name, "row number") and words(name) not in ("index", "n", "no")
         return bool(is_rising or (is_unique and is_sure) or is_counter(table, cast.roles, name))
-    is_likely = len(table) >= _COUNTED_ROWS or name == table.names[0]
-    return is_likely and cast.count > 1 and counts_rows(table, name, [])
+    is_long, is_first = len(table) >= _COUNTED_ROWS, name == table.names[0]
+    if cast.count > 1:
+        return (is_long or is_first) and counts_rows(table, name, [])
+    return (
+        is_long
+        and is_first
+        and len(name) > 1
+        and len(cast.spare) > 1
+        and counts_rows(table, name, [])
+    )
 
 
 def _is_second_clock(cast: _Casting, name: str) -> bool:
     table, times = cast.table, cast.roles.time
-    is_distant = table[name].looks_like(rf"\d{{{len(f'{DISTANT:.0f}') + 1},}}(\.\d+)?")
-    if not times or not (
-        is_named(name, "time", "maybe time") or (is_distant and not table.has_header)
-    ):
+    is_distant = not table.has_header and table[name].looks_like(DISTANT_TIME)
+    if not times or not (is_distant or is_named(name, "time", "maybe time")):
         return False
+    if is_named(name, "year") and table.holding(times, "date"):
+        return True
     both = pd.DataFrame({0: trial_ticks(table, times, cast.streams), 1: read_numbers(table, name)})
     elapsed = both - both.groupby(cast.streams).transform("first")
     return bool(elapsed.corr().to_numpy()[0, 1] >= Rule.SECOND_CLOCK.limit)

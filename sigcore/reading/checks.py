@@ -178,15 +178,20 @@ def _separating_labels(table: Table, roles: Roles) -> list[tuple[str, ...]]:
 
 def _using(table: Table, roles: Roles, labels: tuple[str, ...]) -> list[Roles]:
     """The labels as part of the id or, beside a lone column of values, the last as the variable."""
-    as_id = replace(roles, id=(*roles.id, *labels))
+    ids = [name for name in roles.id if is_named(name, "id") or table.distinct(name) > 1]
+    labels = tuple(sorted(labels, key=table.names.index))
+    as_id = replace(roles, id=(*ids, *labels))
     value = value_column(table, as_id.spare(table))
     if roles.variable or not value or is_named(labels[-1], "target") or is_split(table, labels[-1]):
         return [as_id]
     as_variable = replace(roles, id=as_id.id[:-1], variable=labels[-1], value=value)
     clues = is_named(labels[-1], "variable") + is_named(value, "value")
     if clues == 2 and table.options.variable is None:
-        return [as_variable]
-    return [as_variable, as_id] if clues and as_variable.id else [as_id]
+        return [replace(as_variable, id=(*roles.id, *labels[:-1]))]
+    is_clinical = named(ids, "subject") and table[labels[-1]].content == "text"
+    if (clues or is_clinical) and ids:
+        return [as_variable, replace(as_id, id=(*roles.id, *labels))]
+    return [as_id]
 
 
 def _restarting_time(table: Table, roles: Roles) -> Doubt | None:
@@ -195,7 +200,7 @@ def _restarting_time(table: Table, roles: Roles) -> Doubt | None:
     runs = int(restarts(table, roles.time, table.codes(*roles.id)).sum())
     if not table.distinct(*roles.id) < runs <= len(table) / Rule.RESTARTING_TIME.limit:
         return None
-    problem = f"The time starts again {runs - table.distinct(*roles.id):,} times"
+    problem = f"The time starts again from the beginning, making {runs:,} runs"
     return Doubt(problem, [replace(roles, id=(*roles.id, RUN_COLUMN)), roles])
 
 

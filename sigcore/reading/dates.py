@@ -77,7 +77,7 @@ def read_dates(table: Table, name: str, streams: Indices) -> pd.DatetimeIndex:
     zoned = matches(cells, _ZONED)
     table.refuse(name, ~zoned & zoned.any(), "{} has no time zone, but other rows have one.")
     moments = _any_form(cells.to_pandas())
-    table.refuse(name, moments.isna(), complaint)
+    table.refuse(name, pd.isna(moments), complaint)
     return moments.tz_convert(pd.Timestamp(cells[0].as_py()).tz if zoned.any() else None)
 
 

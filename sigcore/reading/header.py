@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Indices
@@ -36,7 +37,8 @@ class _Head:
             return matches(flat, pattern).reshape(cells.shape)
 
         self.cells, self.filled = cells, cells != ""
-        neither = pd.DataFrame(cells).isin(GAPS).to_numpy() | like("no")  # "No" names columns too
+        self.gaps = np.asarray(pc.is_in(flat, pa.array(GAPS))).reshape(cells.shape)
+        neither = self.gaps | like("no")  # "No" names columns too
         self.values = like(f"{NUMBER}|{DATE}|{CLOCK}") & ~neither
         self.values[_times_across(cells, self.values, like(YEAR), like(DATE))] = False
         self.words = ~(self.values | neither | (like(_MISTYPED) & ~like(f"{YEAR}|{DATE}")))
@@ -44,6 +46,8 @@ class _Head:
         counts = np.where(self.remarks, 0, self.values.sum(axis=1))
         data = 2 * counts >= counts.max()
         used = self.filled[data].any(axis=0)
+        # The later rows decide, as a long preamble has numbers too.
+        data &= 2 * data.cumsum() > data.sum()
         self.numeric = 2 * self.values[data].sum(axis=0) > (self.words | self.values)[data].sum(0)
         comments = like("# .*")[:, 0] & (len(cells) > 1)
         self.fills = np.where(comments, 0, self.filled[:, used].sum(axis=1))
@@ -83,7 +87,7 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
     could_name = np.flatnonzero((~has_values & is_misfit & (is_full | has_unnamed_index))[:data])
     if not could_name.size:
         return None
-    top = max(np.flatnonzero(has_values[: could_name[-1]]), default=-1) + 1
+    top = int(np.flatnonzero(has_values[: could_name[-1]]).max(initial=-1)) + 1
     could_name, cells = could_name[could_name >= top], head.cells.copy()
     # pandas writes the names of its levels down the first column, and the index's name below them.
     index = data - 1
@@ -95,7 +99,7 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
         roles = sum(is_named(cell, "id", "time", "target") for cell in cells[row])
         return head.fills[row], roles if has_numbers else 0, not is_apart[row]
 
-    best = max(could_name, key=merit)
+    best: int = max(could_name.tolist(), key=merit)
     stop = best + 1
     while stop < data < len(lines) and _are_units(head, stop, data):
         stop += 1
@@ -109,9 +113,9 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
 
 def _are_units(head: _Head, row: int, data: int) -> bool:
     """Whether a row has no values, and has words where the first row of data has values."""
-    above_values = head.words[row, head.values[data]]
+    above_values = ~head.gaps[row, head.values[data]]
     lacks_first = head.filled[data, 0] and not head.filled[row, 0]
-    return not head.values[row].any() and (
+    return not head.values[row].any() and bool(
         lacks_first or (above_values.size > 1 and above_values.any())
     )
 
@@ -125,7 +129,8 @@ def _joined(block: NDArray[Any], best: int) -> tuple[list[str], list[int]]:
     # A merged cell leaves its name in the first of its columns only.
     levels = pd.DataFrame(block).replace("", None).ffill(axis=1).fillna("").to_numpy(copy=True)
     levels[-1] = block[-1]
-    telling = [n for n, level in enumerate(levels) if n == best or len(set(level[1:])) > 1]
+    telling = [n for n, level in enumerate(levels) if len(set(level[1:])) > 1]
+    telling = telling if len(telling) > 1 else sorted({*telling, best})
     is_repeated = (
         pd.Series(levels[best]).where(block.any(axis=0).astype(bool)).duplicated(keep=False)
     )

@@ -81,6 +81,7 @@ def wide_ids(table: Table, names: list[str]) -> tuple[str, ...]:
         is_unique = table.has_header and table.distinct(*texts) == len(table) > 3
         return tuple(ids or texts * is_unique)
     labels = table.holding(names, "text") or [name for name in names[:1] if name not in dated]
+    labels.sort(key=lambda name: table[name].present.null_count > 0)
     for name in labels:
         if not is_named(name, "target") and table.distinct(*ids, name) > table.distinct(*ids):
             ids.append(name)

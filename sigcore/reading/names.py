@@ -58,6 +58,7 @@ _MEANINGS = {
     "value": r"(obs |result |numeric )?(value|val)|value ?num|reading|result|measurement",
     "row number": r"|column 1|index|idx|row( ?(id|no|num|number|names?))?|unnamed \d+|no|nr|n",
     "counter": rf"{_COUNTERS}|index|idx|frame( id)?",
+    "description": r"(.* )?(name|code|lat|latitude|lon|long|longitude|elevation)",
     "remark": r"(remark|note|comment|bemerkung|kommentar)s?",
     "known before": r"age( .*)?|sex|gender|height|weight|bmi|ethnicity|race",
     "known after": rf"(.* )?({_AFTERWARDS})( .*)?",

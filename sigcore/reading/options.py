@@ -15,6 +15,7 @@ CHOICES = {
     "time_unit": TIME_UNITS,
     "id_spelling": ("exact", "loose"),
 }
+_NAMES = ("target", "split", "variable", "value", "group", "sheet", "outcomes_sheet")
 _LISTS = ("id", "time", "channels", "covariates", "join")
 
 
@@ -49,8 +50,11 @@ class Options:
             if option in CHOICES and value not in CHOICES[option]:
                 allowed = quoted(CHOICES[option])
                 raise InputError(f'{option} must be one of {allowed}; got "{value}".')
+            # A DataFrame's columns may be numbers.
             if option in _LISTS and not isinstance(value, str):
                 object.__setattr__(self, option, [str(name) for name in value])
+            elif option in _NAMES:
+                object.__setattr__(self, option, str(value))
 
     @property
     def given(self) -> dict[str, Any]:

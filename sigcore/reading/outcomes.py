@@ -1,7 +1,7 @@
 """Targets, and what else is known of each stream, from a table of their own."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from ..base.errors import InputError
 from .labels import changing_streams, first_rows, is_split, stream_split, stream_values
 from .names import FILE_COLUMN, find, find_all, find_present, is_named, listed, words
 from .notes import Note, blaming, counted, quoted
+from .options import Options
 from .roles import Roles, named
 from .rules import Rule
 from .sources import file_id
@@ -60,35 +61,23 @@ def join_outcomes(
     """Copy the target, and only what else is asked for or safe, from `outcomes` into `table`."""
     with blaming(f'the outcomes file "{outcomes.name}"' if outcomes.name else "the outcomes"):
         match = _best_match(table, roles, streams, ids, outcomes)
-        keys, found = outcomes.codes(*match.columns), match.places >= 0
         wanted = _wanted(table, outcomes, match.columns)
         for name, role in wanted.items():
-            if role != "split":
-                values = stream_values(outcomes, name, keys, role, owner="id")
-            elif (sides := stream_split(outcomes, name, keys)) is None:
-                continue
-            else:
-                values = np.where(sides, "test", "train")
-            cells = pc.if_else(
-                found,
-                pa.array(values, from_pandas=True).take(match.places.clip(0)),
-                "train" if role == "split" else None,
-            )
             if name in roles.id + roles.time:
                 raise InputError(f'"{name}" is also an id or a time of the streams. Rename one.')
+            if (cells := _by_stream(outcomes, match, name, role)) is None:
+                continue
             # The streams' own table may hold a copy of the target, which must not be a channel.
             for copy in find_present([name], table.names):
                 del table.columns[copy]
-            table.columns[name] = Column(
-                cells.cast(pa.string()) if cells.type == pa.null() else cells
-            ).take(streams)
+            table.columns[name] = Column(cells.take(streams))
             if role in ("target", "split"):
-                table.options = replace(table.options, **{role: name})
+                table.options = Options(**table.options.given | {role: name})
     join = Join(
         match.columns,
         match.on,
         tuple(outcomes.names),
-        [ids[n] for n in np.flatnonzero(~found)],
+        [ids[n] for n in np.flatnonzero(match.places < 0)],
         [match.keys[n] for n in np.setdiff1d(np.arange(len(match.keys)), match.places)],
     )
     notes = [*outcomes.notes, f"Joined by {quoted(match.columns)}."]
@@ -102,6 +91,18 @@ def join_outcomes(
         notes.append(Note.quoting(f"No stream for {counted(len(spare), 'id')}", spare))
     table.notes += [Note.within("Outcomes", "Outcomes", note) for note in notes]
     return join
+
+
+def _by_stream(outcomes: Table, match: _Match, name: str, role: str) -> pa.Array | None:
+    """A column's value for each stream. A stream without a row has a gap, and is for training."""
+    keys, places = outcomes.codes(*match.columns), pa.array(match.places, mask=match.places < 0)
+    if role != "split":
+        values = stream_values(outcomes, name, keys, role, owner="id")
+        kind = pa.string() if values.dtype == object else pa.float64()
+        return pa.array(values, kind, from_pandas=True).take(places)
+    if (is_test := stream_split(outcomes, name, keys)) is None:
+        return None
+    return pa.array(np.where(is_test, "test", "train")).take(places).fill_null("train")
 
 
 def _wanted(table: Table, outcomes: Table, keys: tuple[str, ...]) -> dict[str, str]:

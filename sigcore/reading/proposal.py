@@ -22,11 +22,9 @@ from .names import (
 )
 from .numbers import read_numbers
 from .roles import Roles, named
-from .spelling import MONTH, QUARTER, WEEKDAY, WHOLE
+from .spelling import DISTANT_TIME, MONTH, QUARTER, WEEKDAY, WHOLE
 from .table import Column, Table, is_empty, rewritten
-from .times import restarts, trial_ticks
-
-_UNIX_TIME = r"1\d{9}(\d{3}|\d{6}|\d{9})?(\.\d+)?"
+from .times import is_compact, restarts, trial_ticks
 
 
 def propose(table: Table) -> Roles:
@@ -51,7 +49,8 @@ def propose(table: Table) -> Roles:
 def value_column(table: Table, names: list[str]) -> str:
     """The column named as a value, or else the only column of numbers."""
     numbers = [n for n in table.holding(names, "number") if not is_named(n, "id", "target")]
-    return next(iter(named(names, "value")), numbers[0] if len(numbers) == 1 else "")
+    values = named(numbers, "value") or named(names, "value")
+    return next(iter(values), numbers[0] if len(numbers) == 1 else "")
 
 
 def _with_variable(table: Table, roles: Roles) -> Roles:
@@ -79,17 +78,25 @@ def _sure_time(table: Table, names: list[str]) -> tuple[str, ...]:
         key=lambda name: (not is_named(name, "time"), -len(set(table[name].sample))),
     )
     times = named(names, "time")
-    dates = table.holding(names, "date") or [n for n in times if table[n].looks_like(r"\d{8}")]
-    clocks = table.holding(names, "clock")
+    coded = [n for n in names if not is_named(n, "id") and is_compact(table, n)]
+    dates, clocks = table.holding(names, "date") or coded, table.holding(names, "clock")
     if dates and table[dates[0]].looks_like(r"[^:]*(00:00:00.*)?"):
-        hours = _parts(table, table.names, ("hour",), ("minute",), ("second",))
-        is_hourly = hours and hours[0] in names and table[hours[0]].looks_like(r"[01]?\d|2[0-4]")
+        hours = _parts(table, names, ("hour",), ("minute",), ("second",))
+        is_hourly = hours and table[hours[0]].looks_like(r"[01]?\d|2[0-4]")
         if clocks or (is_hourly and table.distinct(dates[0]) < len(table)):
             return dates[0], *(clocks[:1] or hours)
+    # Without a header, a Unix time shows by its size, and differs from an id by changing.
+    distant = [
+        name
+        for name in table.names
+        if not table.has_header
+        and name in names
+        and table[name].looks_like(DISTANT_TIME)
+        and 2 * table.distinct(name) > len(table)
+    ]
     readable = table.holding(times, "number", "date", "clock")
-    unnamed = [n for n in table.names if not table.has_header and table[n].looks_like(_UNIX_TIME)]
-    found = readable or table.holding(names, "date") or clocks or table.holding(times, "text")
-    return table.index[1] or tuple((found or [name for name in unnamed if name in names])[:1])
+    found = readable or dates or clocks or table.holding(times, "text") or distant
+    return table.index[1] or tuple(found[:1])
 
 
 def guess_time(table: Table, names: list[str], ids: tuple[str, ...]) -> tuple[str, ...]:
@@ -170,6 +177,8 @@ def _sorts_rows(table: Table, name: str, roles: Roles) -> bool:
         return False
     if table.distinct(name) == len(table) or len(table.columns) < 2:
         return False
+    if roles.variable and 1 < table.distinct(name) == table.distinct(name, roles.variable):
+        return False  # it only numbers the variables
     is_code = column.looks_like(r"\d+") and (
         roles.time or has_id_and_counter(table) or table[table.names[1]].content == "text"
     )

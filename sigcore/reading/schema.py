@@ -37,7 +37,8 @@ class Schema:
     def settled(cls, table: Table, roles: Roles, channels: tuple[str, ...]) -> "Schema":
         """The schema of a table that has been read."""
         # With one measurement a row, the channels are named by cells.
-        chosen = vars(roles) | ({"channels": channels} if roles.variable else {})
+        chosen: dict[str, Any] = vars(roles) | ({"channels": channels} if roles.variable else {})
+        chosen["id"] = roles.id or table.options.id
         mark = {"decimal": table.decimal} if table.decimal else {}
         return cls(replace(table.options, **chosen), table.answers | mark)
 
@@ -72,7 +73,7 @@ class Schema:
         present = {name.casefold() for name in names}
         has_target = table.has_header and (options.target or "").casefold() in present
         own = {name.casefold() for name in [*table.columns, RUN_COLUMN]}
-        has_ids = options.id and all(name.casefold() in own for name in options.id)
+        has_ids = all(name.casefold() in own for name in options.id or ())
         is_wide = options.layout == "wide"  # its rows may be longer, with or without labels
         return replace(
             options,

@@ -67,8 +67,9 @@ def _table(file: Any, options: Options, role: str | None) -> Table:
         file = file.to_frame("x" if file.name is None else file.name)
     if isinstance(file, pd.DataFrame):
         return read_frame(file, options)
-    with nullcontext() if role is None else blaming(f'{role}"{file[0]}"'):
-        return replace(read_file(*file, options), name=file[0])
+    name, content = file
+    with nullcontext() if role is None else blaming(f'{role}"{name}"'):
+        return replace(read_file(name, content, options), name=name)
 
 
 def _content(source: Any) -> tuple[str, bytes | str]:

@@ -33,6 +33,7 @@ MONTH = rf"(?:{'|'.join(MONTHS)})(?:r?uary|ch|il|e|y|ust|t|(?:t?em|o)ber)?\.?"
 QUARTER = "Q[1-4]"
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 YEAR = r"(?:1[89]|20)\d\d"
+DISTANT_TIME = r"\d{10,19}(?:\.\d+)?"
 THREE_NUMBERS = r"(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)[./-] ?(?P<third>\d{4}|\d\d)\b"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = "|".join(

@@ -198,7 +198,7 @@ def _read(table: Table, outcomes: Table | None) -> Reading:
             table, roles, samples, data, streams, join is not None and roles.target in join.names
         )
     return Reading(
-        **vars(data) | {"notes": list(dict.fromkeys(data.notes))},
+        **vars(replace(data, notes=list(dict.fromkeys(data.notes)))),
         roles=roles,
         schema=Schema.settled(table, roles, data.channels),
         options=given.given,

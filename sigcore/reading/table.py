@@ -114,9 +114,6 @@ class Column:
         """Whether every cell of the sample fits a pattern."""
         return bool(self.sample) and bool(matches(pa.array(self.sample), pattern).all())
 
-    def take(self, rows: Indices) -> "Column":
-        return Column(self.cells.take(rows), None if self.typed is None else self.typed[rows])
-
     def only(self, rows: Flags) -> "Column":
         """The column with gaps in the other rows."""
         typed = None if self.typed is None else np.where(rows, self.typed, np.nan)

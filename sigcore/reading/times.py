@@ -21,9 +21,9 @@ from .spelling import MONTH, MONTHS, QUARTER
 from .table import Column, Table, flags, matches, rewritten
 
 # Times that all lie past this count from a distant origin, as Unix times do from 1973 on.
-DISTANT = 1e8
+_DISTANT = 1e8
 _SERIALS = (25_569, 55_000)  # 1970 to 2050
-_UNIX_SECONDS = (DISTANT, 4e9)
+_UNIX_SECONDS = (_DISTANT, 4e9)
 _NO_TIME = "the row has no time. Fill it in, or remove the row."
 
 
@@ -49,14 +49,14 @@ def read_times(table: Table, names: Sequence[str], streams: Indices) -> Times:
         return _counted(table, _past_midnight(table, read_clock(table, name), streams))
     if column.looks_like(f"{MONTH}|{QUARTER}"):
         return Times(_past_new_year(_months(table, name), streams))
-    if column.content != "number" or _is_compact(table, name):
+    if column.content != "number" or is_compact(table, name):
         return _counted(table, read_dates(table, name, streams))
     numbers = read_numbers(table, name)
     if _are_serials(table, name, numbers):
         table.notes.append(f'Read the numbers in "{name}" as spreadsheet dates.')
         days = np.round(numbers * 86_400_000).astype("timedelta64[ms]")
         return _counted(table, pd.DatetimeIndex(np.datetime64("1899-12-30") + days))
-    if numbers.min() < DISTANT:
+    if numbers.min() < _DISTANT:
         return Times(numbers, table.options.time_unit)
     return _distant(table, name, numbers)
 
@@ -71,14 +71,14 @@ def trial_ticks(table: Table, names: Sequence[str], streams: Indices) -> Floats:
 def _counted(table: Table, moments: pd.DatetimeIndex | pd.TimedeltaIndex) -> Times:
     unit = table.options.time_unit or "s"
     per_unit = pd.Timedelta(f"1{unit}") / pd.Timedelta(f"1{moments.unit}")
-    return Times(moments.array.view(np.int64), unit, per_unit, moments.take)
+    return Times(np.asarray(moments.array.view(np.int64)), unit, per_unit, moments.take)
 
 
-def _is_compact(table: Table, name: str) -> bool:
+def is_compact(table: Table, name: str) -> bool:
     """Whether numbers are dates such as 20240301, with or without a time, or months as 202403."""
     if table.options.dates == "none":
         return False
-    is_month = bool({"date", "month", "period", "yyyymm"} & set(words(name).split()))
+    is_month = bool({"date", "month", "period", "yyyymm", "column"} & set(words(name).split()))
     days = rf"{COMPACT_DATE}(([01]\d|2[0-3])([0-5]\d){{0,2}})?"
     return table[name].looks_like(days + is_month * r"|(19|20)\d\d(0[1-9]|1[0-2])")
 
@@ -117,7 +117,7 @@ def _distant(table: Table, name: str, numbers: Floats) -> Times:
 def _assembled(table: Table, names: Sequence[str], streams: Indices) -> pd.DatetimeIndex:
     """A date, or a year and its parts; then a time of day, or an hour and its parts."""
     first, *rest = names
-    if table[first].content == "date" or _is_compact(table, first):
+    if table[first].content == "date" or is_compact(table, first):
         moments = read_dates(table, first, streams)
     elif is_named(first, "year") or table[first].looks_like(r"\d{4}"):
         year, part = read_numbers(table, first), rest.pop(0)
@@ -127,7 +127,7 @@ def _assembled(table: Table, names: Sequence[str], streams: Indices) -> pd.Datet
         year = year + np.select([year < 69, year < 100], [2000, 1900])
         parts = pd.DataFrame({"year": year, "month": month, "day": day})
         moments = pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce"))
-        table.refuse(first, moments.isna(), "there is no such month or day in {}.")
+        table.refuse(first, pd.isna(moments), "there is no such month or day in {}.")
         if is_yearly:
             moments += _spans(table, part, "D") - pd.Timedelta("1D")
     else:
