@@ -12,7 +12,7 @@ from ..base.arrays import Indices
 from ..base.errors import InputError
 from .checks import is_counter
 from .covariates import danger, guess_group
-from .labels import changing_streams, is_split, stream_values
+from .labels import TOP_ROWS, changing_streams, is_constant, is_split, stream_values
 from .layout import counts_rows, dated_columns, numbered_columns, wide_targets
 from .names import CLASS_COLUMN, find, find_all, is_named, words
 from .notes import quoted
@@ -25,8 +25,6 @@ from .times import trial_ticks
 
 # A short run of 1, 2, 3 may well be data.
 _COUNTED_ROWS = 20
-# The top of a table rules out most columns cheaply.
-_TOP = 5000
 
 
 class _Casting:
@@ -61,7 +59,7 @@ class _Casting:
             and not is_named(name, "id", "split", "remark", "birth")
             # A channel measured once in each stream is constant too, but it is mostly gaps.
             and len(table) - table[name].present.null_count > max(self.count, len(table) / 2)
-            and not any(changing_streams(table[name], top) for top in (streams[:_TOP], streams))
+            and is_constant(table[name], streams)
         ]
 
     def has_channels_besides(self, names: Sequence[str]) -> bool:
@@ -108,7 +106,7 @@ def _guess_target(cast: _Casting) -> None:
         cast.take(target=next(iter(steady), ""))
         by_row = [name for name in sure if name not in steady]
         cast.leave_out(by_row, "a label on each row, which sliding windows can predict")
-    elif CLASS_COLUMN in table.columns and not changing_streams(table[CLASS_COLUMN], cast.streams):
+    elif CLASS_COLUMN in table.columns and is_constant(table[CLASS_COLUMN], cast.streams):
         if not table.options.window:
             cast.take(target=CLASS_COLUMN)
             table.notes.append("Took each stream's class from its file's name, as the target.")
@@ -151,7 +149,7 @@ def _guess_covariates(cast: _Casting) -> None:
     constants = [name for name in constants if not is_named(name, "id", "row number", "remark")]
     if not constants or not cast.has_channels_besides(constants):
         return
-    if table.options.window and changing_streams(table[target], cast.streams):
+    if table.options.window and not is_constant(table[target], cast.streams):
         cast.leave_out(constants, "constant in each series. Name it in covariates to use it")
         return
     targets = stream_values(table, target, cast.streams, "target")
@@ -256,6 +254,6 @@ def _is_nearly_constant(cast: _Casting, name: str) -> bool:
     return bool(
         10 <= cast.count <= (len(streams) - column.present.null_count) / 3
         and commonest < 0.95 * len(column.sample)
-        and changing_streams(column, streams[:_TOP]) <= 1 + streams[:_TOP].max() // 20
+        and changing_streams(column, streams[:TOP_ROWS]) <= 1 + streams[:TOP_ROWS].max() // 20
         and 0 < changing_streams(column, streams) <= 1 + cast.count // 100
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .labels import changing_streams, is_split
+from .labels import is_constant, is_split
 from .layout import counts_rows
 from .names import RUN_COLUMN, find_present, is_named, words
 from .notes import quoted
@@ -93,7 +93,7 @@ def _fixed_time(table: Table, roles: Roles) -> Doubt | None:
     streams = table.codes(*roles.id)
     if len(roles.time) != 1 or roles.variable or streams.max() + 1 == len(table):
         return None
-    if changing_streams(table[roles.time[0]], streams):
+    if not is_constant(table[roles.time[0]], streams):
         return None
     other = replace(roles, time=guess_time(table, roles.spare(table), roles.id))
     if not other.time and table[roles.time[0]].content == "number":
@@ -222,8 +222,8 @@ def _changing_target(table: Table, roles: Roles) -> Doubt | None:
         finer, target = replace(roles, id=(*roles.id, name)), table[targets[0]]
         if (
             2 * table.distinct(*finer.id) <= len(table)
-            and changing_streams(target, table.codes(*roles.id))
-            and not changing_streams(target, table.codes(*finer.id))
+            and not is_constant(target, table.codes(*roles.id))
+            and is_constant(target, table.codes(*finer.id))
         ):
             return Doubt(f'"{targets[0]}" changes within {quoted(roles.id)}', [finer])
     return None

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Indices
-from .labels import changing_streams, is_split
+from .labels import is_constant, is_split
 from .names import FILE_COLUMN, is_named, words
 from .roles import Roles, named
 from .rules import Rule
@@ -24,7 +24,7 @@ def guess_group(table: Table, roles: Roles, streams: Indices) -> str:
     for name in named(table.names, "subject") + ids[: len(ids) > 1 or roles.layout == "wide"]:
         count = len(table[name].present.unique().drop_null())
         is_shared = 1 < count <= streams.max() and name != roles.target
-        if is_shared and not changing_streams(table[name], streams):
+        if is_shared and is_constant(table[name], streams):
             return name
     return ""
 

@@ -64,8 +64,10 @@ def table_from_grid(
     if any(names):
         _check_width(names, filled, body)
     kept = [n for n in range(len(grid)) if names[n] or filled[n, body].any()]
+    is_whole = body[-1] - body[0] + 1 == len(body)
+    grid = [cells[body[0] : body[-1] + 1] if is_whole else cells.take(body) for cells in grid]
     columns = {
-        name: Column(grid[n].take(body), None if typed is None else typed[body, used[n]])
+        name: Column(grid[n], None if typed is None else typed[body, used[n]])
         for n, name in zip(kept, unique_names([names[n] for n in kept]), strict=True)
     }
     return Table(columns, body + 1, options, notes, header is not None)

@@ -13,6 +13,7 @@ from .numbers import read_targets
 from .options import ChangingTargetError
 from .table import Column, Table
 
+TOP_ROWS = 5000
 _CHECKING = ("val", "valid", "validation", "dev")
 _SIDES = dict.fromkeys(("train", "training", *_CHECKING), False) | dict.fromkeys(
     ("test", "testing", "holdout"), True
@@ -29,6 +30,11 @@ def changing_streams(column: Column, streams: Indices) -> int:
     """How many streams have two different cells, gaps aside. `streams` may cover the top only."""
     codes = np.asarray(column.present[: len(streams)].dictionary_encode().indices)
     return int(np.count_nonzero(np.bincount(streams[_per_stream(codes, streams)[1]])))
+
+
+def is_constant(column: Column, streams: Indices) -> bool:
+    """Whether no stream has two different cells. The top rules out most columns cheaply."""
+    return not any(changing_streams(column, rows) for rows in (streams[:TOP_ROWS], streams))
 
 
 def stream_values(

@@ -10,7 +10,13 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
-from .labels import changing_streams, first_rows, is_split, stream_split, stream_values
+from .labels import (
+    first_rows,
+    is_constant,
+    is_split,
+    stream_split,
+    stream_values,
+)
 from .names import FILE_COLUMN, find, find_all, find_present, is_named, listed, words
 from .notes import Note, blaming, counted, quoted
 from .options import Options
@@ -132,7 +138,7 @@ def _best_match(
 ) -> _Match:
     """`Rule.JOIN`."""
     own = [*roles.id, *named(table.names, "subject", "id"), *find_present(FILE_COLUMN, table.names)]
-    own = [name for name in dict.fromkeys(own) if not changing_streams(table[name], streams)]
+    own = [name for name in dict.fromkeys(own) if is_constant(table[name], streams)]
     sides = {roles.id: ids} | {
         (name,): table[name].text.take(first_rows(streams)).to_pylist() for name in own
     }

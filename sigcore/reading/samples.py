@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..base.arrays import Floats, Indices
 from ..limits import check_cells, check_shape
@@ -41,7 +42,8 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
     rows, owners, ticks = np.arange(len(table)), streams, times.ticks
     same = owners[1:] == owners[:-1]
     if (owners[1:] < owners[:-1]).any() or (same & (ticks[1:] < ticks[:-1])).any():
-        rows = np.lexsort((ticks, streams))
+        rows = _stable_order(np.unique(ticks, return_inverse=True)[1])
+        rows = rows[_stable_order(streams[rows])]
         owners, ticks = streams[rows], ticks[rows]
         moved = owners[1:][(owners[1:] == owners[:-1]) & (rows[1:] < rows[:-1])]
         if disordered := int(np.count_nonzero(np.bincount(moved))):
@@ -61,6 +63,11 @@ def read_samples(table: Table, roles: Roles, streams: Indices) -> Samples:
         table.notes.append(f"Kept {counted(ties, 'row')} with the same time as the row before.")
     places = rows if roles.time else np.arange(len(rows))
     return Samples(readings, channels, lengths, rows, *_clocked(times, places, lengths))
+
+
+def _stable_order(codes: Indices) -> Indices:
+    """A stable argsort. Sorting the codes with their positions attached is several times faster."""
+    return np.sort(codes << 32 | np.arange(len(codes))) & (2**32 - 1)
 
 
 def _clocked(times: Times, places: Indices, lengths: Indices) -> tuple[Floats, list[Clock]]:
@@ -84,7 +91,7 @@ def _wide(table: Table, roles: Roles) -> Samples:
     cells = np.array([[read_numbers(table, name) for name in run] for run in runs.values()]).T
     times = Times(np.arange(cells.shape[1]))
     if dated:
-        header = {"header": Column.of(list(dated.values()))}
+        header = {"header": Column(pa.array(dated.values()))}
         across = replace(table, columns=header, lines=np.ones(len(dated), np.intp), files=None)
         times = read_times(across, ["header"], across.codes())
     order = np.argsort(times.ticks, kind="stable")

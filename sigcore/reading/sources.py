@@ -144,12 +144,12 @@ def _stacked(tables: list[Table]) -> Table:
     ids = list(map(file_id, names))
     if len(set(ids)) < len(ids):
         ids = unique_names(names)
-    columns[FILE_COLUMN] = Column.of(ids).take(owner)
+    columns[FILE_COLUMN] = Column(pa.array(ids).take(owner))
     if classes := _file_classes(names):
-        columns[CLASS_COLUMN] = Column.of(classes).take(owner)
+        columns[CLASS_COLUMN] = Column(pa.array(classes).take(owner))
     sides = [{"train", "test"} & set(words(file_id(name)).split()) for name in names]
     if all(len(side) == 1 for side in sides) and len(set.union(*sides)) == 2:
-        columns[SPLIT_COLUMN] = Column.of([min(side) for side in sides]).take(owner)
+        columns[SPLIT_COLUMN] = Column(pa.array([min(side) for side in sides]).take(owner))
     noted: dict[str, list[str]] = {}
     for table in tables:
         for note in table.notes:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
@@ -45,8 +44,10 @@ def is_empty(cells: pa.Array) -> Flags:
 
 def tidied(cells: pa.Array) -> pa.Array:
     """Without outer white space, and in one of Unicode's equivalent spellings."""
-    if pc.all(pc.string_is_ascii(cells)).as_py():
-        return pc.ascii_trim_whitespace(cells)
+    # Most columns need neither. As signed bytes, all that is not ASCII is below the space too.
+    lowest = np.frombuffer(cells.buffers()[2] or b"0", np.int8).min()
+    if lowest >= 0:
+        return cells if lowest > ord(" ") else pc.ascii_trim_whitespace(cells)
     encoded = cells.dictionary_encode()
     composed = pd.Series(encoded.dictionary.to_pylist(), dtype=object).str.normalize("NFC")
     return pa.array(composed.str.strip(), pa.string()).take(encoded.indices)
@@ -65,10 +66,6 @@ class Column:
         if pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
             typed = np.asarray(cells, np.float64)
         self.typed = typed
-
-    @classmethod
-    def of(cls, cells: Sequence[Any] | NDArray[Any]) -> "Column":
-        return cls(pa.array(cells))
 
     @cached_property
     def text(self) -> pa.Array:
@@ -179,7 +176,11 @@ class Table:
         return codes
 
     def distinct(self, *names: str) -> int:
-        return int(self.codes(*names).max()) + 1
+        if len(names) < 2:
+            return int(self.codes(*names).max()) + 1
+        # Sorting is several times quicker than the hashing that `codes` needs.
+        pairs = np.sort(self.codes(*names[:-1]) * len(self) + self[names[-1]].codes)
+        return int(np.count_nonzero(np.diff(pairs))) + 1
 
     def in_runs(self, *names: str) -> bool:
         """Whether the rows of each value stand together."""
