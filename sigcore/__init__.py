@@ -50,6 +50,7 @@ _LAZY = {
     "evaluate": ".evaluation",
     "find_leads": ".discovery",
     "find_unusual": ".discovery",
+    "load_model": ".saving",
     "read_streams": ".reading",
 }
 _MODULES = ("gallery", "generators", "limits", "plots")
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from .features.transformer import SignatureFeatures
     from .models import Recipe, SignatureClassifier, SignatureRegressor
     from .reading import read_streams
+    from .saving import load_model
 
 __all__ = [
     "AUGMENTATIONS",
@@ -92,6 +94,7 @@ __all__ = [
     "interpolate_gaps",
     "invisibility_reset",
     "lead_lag",
+    "load_model",
     "log_signature",
     "map_rows",
     "measurement_loop",

@@ -1,0 +1,29 @@
+"""`sigcore predict`: apply a saved model to new files."""
+
+import argparse
+from pathlib import Path
+
+from sigcore.reading import Options, Schema
+from sigcore.saving import load_model
+
+from .files import add_new_file_arguments, read_new_file, report
+from .output import print_json, print_predictions, showing_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="from `sigcore fit --save`")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="one or more tables")
+    add_new_file_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON in place of CSV")
+
+
+def run(args: argparse.Namespace) -> None:
+    with showing_progress() as progress:
+        progress(0, "Reading")
+        model = load_model(args.model)
+        # A model of streams that came from no file knows only its columns' names.
+        named = Options(channels=model.channels, covariates=model.covariates)
+        new = read_new_file(args.files, model.schema or Schema(named, {}), args)
+        predictions = model.predict(new, progress)
+    report(new)
+    (print_json if args.json else print_predictions)(predictions)
