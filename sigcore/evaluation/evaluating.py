@@ -69,8 +69,9 @@ def evaluate(
 
     Examples
     --------
-    >>> from sigcore.generators import signed_area
-    >>> evaluate(signed_area(), augment="", depth=2, windows=1, model="ridge").verdict.answer
+    >>> import sigcore as sc
+    >>> data = sc.generators.signed_area()
+    >>> sc.evaluate(data, augment="", depth=2, windows=1, model="ridge").verdict.answer
     'yes'
     """
     progress(0, "Setting up the study")

@@ -78,7 +78,7 @@ def fit_study(
         return Fit(dict(parameters), last.model, models, outputs, path, shifts)
 
     show = None if preview is None else lambda fits: preview(gathered(fits))
-    estimator = _estimator(study, {**parameters, "keep_path": _is_fixed(parameters)})
+    estimator = _estimator(study, {"keep_path": _is_fixed(parameters), **parameters})
     return gathered(_fit(study, estimator, [*folds, *final], progress, show))
 
 

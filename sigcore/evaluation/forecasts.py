@@ -80,7 +80,7 @@ def _times_to_come(stream: Stream, count: int, step: float) -> Floats:
     recent = stream.clock.real(stream.times[-_RECENT_ROWS:])
     if isinstance(recent, pd.DatetimeIndex) and len(recent) > 2 and recent.is_unique:
         is_daily = np.median(np.diff(recent)) == pd.Timedelta("1D")
-        has_weekends = (recent.dayofweek > 4).any() or (recent[-1] - recent[0]).days < 7
+        has_weekends = (recent.day_of_week > 4).any() or (recent[-1] - recent[0]).days < 7
         if calendar := pd.infer_freq(recent) or ("B" if is_daily and not has_weekends else None):
             dates = pd.date_range(recent[-1], periods=count + 1, freq=calendar)[1:]
             return np.array([stream.clock.time_of(date) for date in dates])

@@ -76,9 +76,9 @@ class Predictor:
 
         Examples
         --------
-        >>> from sigcore import evaluate, generators
-        >>> model = evaluate(generators.ward(40), depth=2, windows=1, model="ridge").predictor
-        >>> list(model.predict(generators.ward(5, seed=1)))
+        >>> import sigcore as sc
+        >>> model = sc.evaluate(sc.generators.ward(40), depth=2, windows=1, model="ridge").predictor
+        >>> list(model.predict(sc.generators.ward(5, seed=1)))
         ['id', 'predicted', 'P(hr first)', 'P(temp first)', 'novelty', 'unfamiliar']
         """
         data = self._as_dataset(new)

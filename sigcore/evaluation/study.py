@@ -14,7 +14,7 @@ from ..features import Batches, as_batches
 from ..limits import whole_number
 from ..models import Featuriser
 from ..models.folds import Cases
-from ..models.targets import LEAST_STREAMS, as_classes, as_quantity
+from ..models.targets import LEAST_STREAMS, are_classes, as_classes, as_quantity
 from ..reading.notes import counted, quoted
 from ..streams.clock import Duration
 from ..streams.dataset import Dataset
@@ -30,7 +30,6 @@ from .wording import held_out_clause, question, with_omissions
 TargetKind = Literal["classes", "quantity"]
 KINDS: tuple[TargetKind, ...] = ("classes", "quantity")
 
-_MOST_NUMBERED_CLASSES = 20
 _IMBALANCE = 2
 
 
@@ -220,14 +219,7 @@ def prepare(
 
 
 def infer_kind(data: Dataset) -> TargetKind:
-    """Text is classes. So are two numbers, or a few whole numbers that each recur."""
-    targets = np.asarray(data.targets)
-    if targets.dtype.kind not in "iuf":
-        return "classes"
-    numbers = targets[~np.isnan(targets)]
-    values = np.unique(numbers)
-    few = len(values) <= min(_MOST_NUMBERED_CLASSES, len(numbers) / 4)
-    return "classes" if len(values) == 2 or (few and (values % 1 == 0).all()) else "quantity"
+    return "classes" if are_classes(np.asarray(data.targets)) else "quantity"
 
 
 def _usable(data: Dataset, timing: Timing, kind: TargetKind) -> tuple[Dataset, list[Omission]]:

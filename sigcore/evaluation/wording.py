@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..models.folds import Cases
+from ..models.relations import originals
 from ..reading.notes import counted, quoted
 from ..reading.windows import spelled_extent
 from ..streams.dataset import Dataset
@@ -47,7 +50,8 @@ def held_out_clause(data: Dataset, cases: Cases, split: Split, overruled: bool) 
         elif data.sources:
             kept.append("each series")
         if cases.group_count < len(set(owners) if owners else data):
-            kept.append("the copies of a stream")
+            has_copies = (originals(whole.streams) != np.arange(len(whole))).any()
+            kept.append("the copies of a stream" if has_copies else "the streams of each date")
         clause += f", keeping {' and '.join(kept)} on one side" * bool(kept)
     if overruled:
         shared = "shares dates or rows" if cases.groups is None else "does not"

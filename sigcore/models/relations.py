@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -16,6 +16,7 @@ from ..streams.dataset import Dataset, Windowing
 from ..streams.horizons import rows_ahead
 from ..streams.stream import Stream
 from ..streams.windows import Windows
+from .targets import are_classes
 
 # A stream of so few different values, met more often than this, recurs by coincidence.
 _FEW_VALUES = 4
@@ -23,6 +24,7 @@ _MOST_COPIES = 5
 # Chance passes this many standard errors one time in 200.
 _SURE = 2.6
 _ENOUGH_SERIES = 5
+_ENOUGH_DATES = 10
 
 
 def relations(data: Dataset) -> tuple[Indices | None, Floats | None]:
@@ -35,12 +37,17 @@ def relations(data: Dataset) -> tuple[Indices | None, Floats | None]:
     spans = origins[:, None] + np.array([(s.times[0], s.times[-1]) for s in data.streams])
     earlier, later = _neighbours(spans[:, 0])
     apart = slice(None) if groups is None else groups[earlier] != groups[later]
-    # Classes that were recorded one after another cannot be learnt from the past alone.
+    if not are_alike(data.targets, earlier[apart], later[apart]):
+        return groups, None
     labels = pd.Series(data.targets)
-    early = labels[spans[:, 1] < np.median(spans[:, 0])].nunique()
-    can_walk = early >= min(labels.nunique(), len(data) / 8)
-    by_date = can_walk and are_alike(data.targets, earlier[apart], later[apart])
-    return groups, spans if by_date else None
+    early = labels[spans[:, 1] < np.median(spans[:, 0])]
+    if len(early) > len(data) / 8 and (
+        not are_classes(data.targets) or early.nunique() == labels.nunique()
+    ):
+        return groups, spans
+    # Classes that were recorded one after another cannot be learnt from the past alone.
+    _, firsts, dates = np.unique(spans[:, 0], True, True)
+    return _joined(groups, firsts[dates]) if len(firsts) >= _ENOUGH_DATES else groups, None
 
 
 def originals(streams: Sequence[Stream]) -> Indices:
@@ -124,7 +131,7 @@ def _neighbours(values: NDArray[Any]) -> tuple[Indices, Indices]:
     return order[:-1], order[1:]
 
 
-def _joined(groups: list[str] | None, originals: Indices) -> Indices | None:
+def _joined(groups: ArrayLike | None, originals: Indices) -> Indices | None:
     """Groups that also hold their streams' copies, or None if every stream stands alone."""
     places = np.arange(count := len(originals))
     leaders = places

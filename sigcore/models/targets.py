@@ -12,6 +12,17 @@ from ..limits import MAX_CLASSES
 
 # One more than this is enough to score a model, by leaving each out in turn.
 LEAST_STREAMS = 3
+_MOST_NUMBERED_CLASSES = 20
+
+
+def are_classes(targets: NDArray[Any]) -> bool:
+    """Text is classes. So are two numbers, or a few whole numbers that each recur."""
+    if targets.dtype.kind not in "iuf":
+        return True
+    numbers = targets[~np.isnan(targets)]
+    values = np.unique(numbers)
+    few = len(values) <= min(_MOST_NUMBERED_CLASSES, len(numbers) / 4)
+    return bool(len(values) == 2 or (few and (values % 1 == 0).all()))
 
 
 def as_quantity(y: ArrayLike | None, streams: int, name: str = "y") -> Floats:

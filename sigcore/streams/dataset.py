@@ -56,8 +56,9 @@ class Dataset:
 
     Examples
     --------
-    >>> streams = [Stream([1, 2]), Stream([3, 5]), Stream([4, 4])]
-    >>> data = Dataset(streams, ["a", "b", "c"], groups=["Ann", "Ann", "Bo"])
+    >>> import sigcore as sc
+    >>> streams = [sc.Stream([1, 2]), sc.Stream([3, 5]), sc.Stream([4, 4])]
+    >>> data = sc.Dataset(streams, ["a", "b", "c"], groups=["Ann", "Ann", "Bo"])
     >>> data[1:].ids, data[1:].groups, data[0]
     (['b', 'c'], ['Ann', 'Bo'], <Stream: 2 rows of x>)
     """

@@ -167,6 +167,7 @@ def test_classes_recorded_one_after_another_are_still_dealt_into_folds(random):
     table = studies.shared_weeks(random)[0]
     table["target"] = table["id"] // 60
     assert prepare(sc.read_streams(table)).split.description == "5-fold cross-validation"
+    assert "the streams of each date on one side" in prepare(sc.read_streams(table)).summary
 
 
 @pytest.mark.parametrize("count", [4, 6, 12])
