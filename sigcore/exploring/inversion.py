@@ -1,5 +1,6 @@
 """Running a signature backwards, to one of the many paths that have it."""
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.counting import level_sizes, term_count
 from ..base.errors import InputError, LimitError
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, stretch
 from ..limits import MAX_RECOVERED_TERMS
 from ..signatures import backend
 from ..signatures.signature import Terms
@@ -35,20 +36,43 @@ class Recovered:
     """Relative, with each level scaled to the size it has for a straight line."""
 
 
-def recover_path(terms: Terms, *, near: StreamLike | None = None) -> Recovered:
+def recover_path(
+    terms: Terms, *, near: StreamLike | None = None, progress: Progress = silent
+) -> Recovered:
     """Find a path with this signature or log-signature, by optimising its vertices.
 
     Many paths share the same truncated signature. This looks for a short one or, given `near`,
     for one whose steps are close to that path's. Channels should be of similar size.
+
+    Parameters
+    ----------
+    terms : Signature or LogSignature
+        The terms to match, up to depth 8.
+    near : Stream, or array (length, channels), optional
+        A path to stay close to.
+    progress : callable, optional
+        Called with the share done and the activity. Raising from it stops the search.
+
+    Returns
+    -------
+    Recovered
+        Its `path` is a Stream from the origin, and its `error` is the relative mismatch.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> corner = sc.signature([[0, 0], [2, 0], [2, 3]], depth=2)
+    >>> sc.recover_path(corner).path.values[-1].round(3).tolist()
+    [2.0, 3.0]
     """
     if near is None:
-        return recover_each_depth(terms)[-1]
+        return recover_each_depth(terms, progress=progress)[-1]
     _check_size(terms)
     values = as_stream(near).values
     if values.shape[1] != len(terms.channels):
         raise InputError(f"near must have {len(terms.channels)} channels; got {values.shape[1]}.")
     steps = _resampled_steps(values, _step_count(terms))
-    return _search(terms, start=steps, anchor=steps, size=_size(terms))
+    return _search(terms, steps, steps, _size(terms), progress)
 
 
 def recover_each_depth(terms: Terms, *, progress: Progress = silent) -> list[Recovered]:
@@ -57,18 +81,17 @@ def recover_each_depth(terms: Terms, *, progress: Progress = silent) -> list[Rec
     still = steps = np.zeros((_step_count(terms), len(terms.channels)))
     recovered = []
     for depth in range(1, terms.depth + 1):
-        progress((depth - 1) / terms.depth, f"Recovering depth {depth}")
         kept = term_count(len(terms.channels), depth, log=terms.log)
-        recovered.append(
-            _search(
-                replace(terms, values=terms.values[:kept], depth=depth), steps, still, _size(terms)
-            )
-        )
+        shallower = replace(terms, values=terms.values[:kept], depth=depth)
+        report = stretch(progress, (depth - 1) / terms.depth, 1 / terms.depth)
+        recovered.append(_search(shallower, steps, still, _size(terms), report))
         steps = np.diff(recovered[-1].path.values, axis=0)
     return recovered
 
 
-def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recovered:
+def _search(
+    terms: Terms, start: Floats, anchor: Floats, size: float, progress: Progress
+) -> Recovered:
     """Move the steps as little from `anchor` as will give these terms."""
     from scipy.optimize import least_squares  # slow to import, and Explore opens without it
 
@@ -81,7 +104,7 @@ def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recover
     # The Lyndon words' terms fix all the others, and constraints must not repeat each other.
     lyndon = [word_index(word, channels) for word in words(channels, depth, log=True)]
     free = np.arange(len(target)) if log else np.array(lyndon)
-    home = anchor.ravel() / unit
+    home, taken = anchor.ravel() / unit, itertools.count()
 
     def vertices(moves: Floats) -> Floats:
         steps = moves.reshape(start.shape) * unit / size
@@ -91,6 +114,8 @@ def _search(terms: Terms, start: Floats, anchor: Floats, size: float) -> Recover
         return backend.signatures(vertices(moves), depth, log=log) * factorials - target
 
     def slopes(moves: Floats) -> Floats:
+        # How many steps the search will take is not known, so the share only nears 1.
+        progress(1 - _EVALUATIONS / (_EVALUATIONS + next(taken)), f"Recovering depth {depth}")
         path = vertices(moves)
         weights = (free[:, None] == np.arange(len(target))) * factorials
         by_vertex = np.array([backend.gradient(row, path, depth, log=log) for row in weights])

@@ -10,6 +10,7 @@ from ..features import Batches, Layout
 from ..features.matrix import plan
 from ..limits import MAX_DELAY, MAX_WINDOWS, check_terms, whole_number
 from ..signatures.backend import step_work
+from ..streams.batches import WindowBatches
 from .pooling import finest_windows
 from .recipe import Recipe
 from .table import find_model
@@ -21,6 +22,7 @@ _SIZES = (
     (2, 3, "ridge"),
     *((*size, "gaussian-kernel") for size in ((2, 1), (3, 1), (2, 2), (1, 4), (2, 4), (3, 3))),
 )
+_RECENT_ROWS = "lead-lag:delays=1+2+3+4+5:pause=no,basepoint"
 _POOLED = "pooled-ridge"
 # From this many channels on, a few telling areas are lost among the rest unless they are picked.
 _MANY_CHANNELS = 14
@@ -61,6 +63,9 @@ def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe
     proposed = _plain_families(batches.rows / len(batches), filled)
     if not fixed.keys() & {"augment", "windows", "model"} and fixed.get("depth", 2) in (1, 2):
         proposed.append([pooled])
+        if isinstance(batches, WindowBatches):
+            # What follows a window hangs most on its last few rows, which delays set apart.
+            proposed.append([Recipe(f"{filled}{_RECENT_ROWS}", depth) for depth in (1, 2)])
         if len(batches.channels) == 1:  # A running total smooths, and tells where a window lies.
             proposed.append([replace(pooled, augment=f"{filled}cumulative-sum")])
     families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])

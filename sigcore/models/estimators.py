@@ -106,7 +106,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         return leaderboard(self._trials, [member.weight for member in self.members_])
 
     def with_members(self, members: Sequence[Member], classes: ArrayLike | None = None) -> Self:
-        """Take on a fitted state, such as a saved one: `members_`, and a classifier's `classes_`."""
+        """Take on a saved state: `members_`, and a classifier's `classes_`."""
         self.members_ = tuple(members)
         self.featuriser_, self.head_, _ = self.members_[0]
         self.recipe_ = self.featuriser_.recipe
@@ -191,9 +191,10 @@ class SignatureRegressor(RegressorMixin, _SignatureModel):  # type: ignore[misc]
 
     Examples
     --------
+    >>> import sigcore as sc
     >>> from sigcore.generators import signed_area
     >>> data, new = signed_area(60, 8), signed_area(20, 8, seed=1)
-    >>> model = SignatureRegressor(depth=2).fit(data.streams, data.targets)
+    >>> model = sc.SignatureRegressor(depth=2).fit(data.streams, data.targets)
     >>> round(model.score(new.streams, new.targets), 3)
     1.0
     """
@@ -248,9 +249,10 @@ class SignatureClassifier(ClassifierMixin, _SignatureModel):  # type: ignore[mis
 
     Examples
     --------
+    >>> import sigcore as sc
     >>> rising = [[0, 1, 2 + n] for n in range(5)]
     >>> falling = [[2 + n, 1, 0] for n in range(5)]
-    >>> model = SignatureClassifier().fit(rising + falling, ["up"] * 5 + ["down"] * 5)
+    >>> model = sc.SignatureClassifier().fit(rising + falling, ["up"] * 5 + ["down"] * 5)
     >>> model.predict([[0, 2, 3], [4, 1, 0]]).tolist()
     ['up', 'down']
     """

@@ -8,9 +8,25 @@ from ..augment.chain import Chain, Step, as_transforms
 
 @dataclass(frozen=True)
 class Recipe:
-    """`SignatureRegressor(**recipe.parameters)` fits it again.
+    """Every choice that makes a model. `SignatureRegressor(**recipe.parameters)` fits it again.
 
-    >>> print(Recipe("time,basepoint", depth=3, penalty=0.1))
+    Parameters
+    ----------
+    augment : str, list or None
+        A chain of augmentations, such as "time,basepoint".
+    depth : int
+        The highest level of signature terms.
+    windows : int
+        Dyadic levels: 3 gives the whole stream, its halves and its quarters.
+    model : str or scikit-learn estimator
+        A name in `sigcore.models.MODELS`, or an estimator to fit to the terms.
+    penalty : float or "auto"
+        The strength of the regularisation, on scaled terms.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> print(sc.Recipe("time,basepoint", depth=3, penalty=0.1))
     ridge on time,basepoint at depth 3, windows 1, penalty 0.1
     """
 
@@ -19,7 +35,6 @@ class Recipe:
     depth: int = 2
     windows: int = 1
     model: Any = "ridge"
-    """A name in `MODELS`, or a scikit-learn estimator."""
     penalty: float | str = "auto"
 
     def __post_init__(self) -> None:

@@ -16,15 +16,16 @@ from ..base.counting import term_count
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent
 from ..limits import MAX_KERNEL_CELLS, check_bytes, check_terms
+from ..streams.chunking import similar_lengths
 from ..streams.stream import Stream, StreamLike, as_stream, increments
 from . import backend
 
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
 _MOST_REACH = 4.0
-_TAIL, _ROUGH_TAIL = 1e-11, 1e-2
+_TAIL, _ROUGH_TAIL = 1e-11, 3e-3
 # Cells × terms in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
-_NUMBERS_AT_ONCE = 30_000
+_NUMBERS_AT_ONCE = 20_000
 # A pass costs at least as much as this many cells.
 _PASS_CELLS = 750
 # Stands in for an inner product of 0, whose powers could not be divided by.
@@ -47,7 +48,9 @@ def signature_kernel(stream_a: StreamLike, stream_b: StreamLike, depth: int | No
 
     Examples
     --------
-    >>> round(signature_kernel([0, 1], [0, 1]), 10), signature_kernel([0, 1], [0, 1], depth=2)
+    >>> import sigcore as sc
+    >>> line = [0, 1]
+    >>> round(sc.signature_kernel(line, line), 10), sc.signature_kernel(line, line, depth=2)
     (2.2795853023, 2.25)
     """
     return float(gram_matrix([stream_a], [stream_b], depth)[0, 0])
@@ -83,7 +86,8 @@ def gram_matrix(
 
     Examples
     --------
-    >>> gram_matrix([[0, 1], [0, 2]], depth=1).tolist()
+    >>> import sigcore as sc
+    >>> sc.gram_matrix([[0, 1], [0, 2]], depth=1).tolist()
     [[2.0, 3.0], [3.0, 5.0]]
     """
     rows = [as_stream(path) for path in paths]
@@ -143,7 +147,7 @@ def _untruncated(
         )
     sizing, tail = (column_reaches, _ROUGH_TAIL) if rough else (row_reaches + column_reaches, _TAIL)
     reach = min(max(reaches.max(initial=0) for reaches in sizing), _MOST_REACH)
-    crossing = _crossing(next(n for n in count(2) if reach**n / math.factorial(n) ** 2 < tail))
+    crossing = _crossing(next(n for n in count(3) if reach**n / math.factorial(n) ** 2 < tail))
 
     row_blocks = _blocks(rows, row_reaches, row_sizes)
     column_blocks = row_blocks if symmetric else _blocks(columns, column_reaches, column_sizes)
@@ -155,7 +159,9 @@ def _untruncated(
     ]
     for ours, theirs in tiles:
         (at, steps), (others_at, others) = ours, theirs
-        pairs = np.triu_indices(len(at)) if ours is theirs else np.indices((len(at), len(others_at)))
+        pairs = (
+            np.triu_indices(len(at)) if ours is theirs else np.indices((len(at), len(others_at)))
+        )
         i, j = (np.ravel(side) for side in pairs)
         stride = _NUMBERS_AT_ONCE // len(crossing) // max(min(len(steps), len(others)), 1) + 1
         for first in range(0, len(i), stride):
@@ -166,6 +172,7 @@ def _untruncated(
             if symmetric:
                 gram[others_at[b], at[a]] = found
         done += 1
+    progress(1, "Solving the kernel")
     return gram
 
 
@@ -186,7 +193,7 @@ def _blocks(
     """The places and the steps of paths that have about as many steps as each other."""
     return [
         (places, _padded([_cut(paths[n], reaches[n]) for n in places]))
-        for places in backend.similar_lengths(sizes.astype(np.intp) + 1, len(paths[0].channels))
+        for places in similar_lengths(sizes.astype(np.intp) + 1, len(paths[0].channels))
     ]
 
 
@@ -206,7 +213,7 @@ def _crossing(terms: int) -> Floats:
     """
     inverse_factorials = np.array([1 / math.factorial(n) for n in range(2 * terms)])
     p, q = np.indices((terms, terms))
-    return np.hstack([np.tril(inverse_factorials[abs(p - q)]), inverse_factorials[p + q] * (q > 0)])
+    return np.hstack([np.tril(inverse_factorials[abs(p - q)]), inverse_factorials[p + q][:, 1:]])
 
 
 def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
@@ -230,10 +237,12 @@ def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
         a, b = along[:, ours].reshape(terms, -1), across[:, theirs].reshape(terms, -1)
         # The edges share a corner. Two copies of it would drift apart, exponentially.
         b[0] = a[0]
-        new_a, new_b = (
-            crossing[:, :terms] @ (own / powers) + crossing[:, terms:] @ other
-            for own, other in ((a, b), (b, a))
-        )
-        np.multiply(new_a, powers, out=a)
-        np.multiply(new_b, powers, out=b)
+        # The first power is 1, and the other edge's own value plays no part.
+        inputs = np.empty((2, 2 * terms - 1, len(inner)))
+        for side, own, other in zip(inputs, (a, b), (b, a), strict=True):
+            side[0], side[terms:] = own[0], other[1:]
+            np.divide(own[1:], powers[1:], out=side[1:terms])
+        for side, own in zip(inputs, (a, b), strict=True):
+            np.matmul(crossing, side, out=own)
+            own[1:] *= powers[1:]
     return np.asarray(crossing[:, 0] @ along[:, -1])
