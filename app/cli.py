@@ -14,6 +14,7 @@ COMMANDS = {
     "app": "open the app in a browser (the default)",
     "features": "print the signature terms of each stream in a file, as CSV",
     "fit": "say whether signatures predict a file's target",
+    "predict": "apply a saved model to new files",
     "discover": "find what is unusual, what leads what, and whether two groups differ",
 }
 

@@ -116,8 +116,10 @@ def read_streams(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import sigcore as sc
     >>> table = pd.DataFrame({"id": ["a", "a", "b"], "t": [1, 0, 0], "hr": [80, 70, 64]})
-    >>> data = read_streams(table)
+    >>> data = sc.read_streams(table)
     >>> data.ids, data.streams[0].values.ravel().tolist(), data.notes
     (['a', 'b'], [70.0, 80.0], ['Sorted the rows of 1 stream by time.'])
     """
