@@ -3,12 +3,10 @@
 from ..streams.batches import Batches
 from ..streams.stacking import Streams, as_batches, in_column_order, wide_columns
 from .columns import Layout, TermColumn
-from .columns import TermColumn as Column
 from .matrix import feature_layout, feature_matrix
 
 __all__ = [
     "Batches",
-    "Column",
     "Layout",
     "Streams",
     "TermColumn",

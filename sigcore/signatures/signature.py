@@ -134,8 +134,8 @@ def prefix_signatures(
     path = as_stream(stream)
     length, channels = path.values.shape
     check_terms(channels, depth, log=log)
-    wanted = np.arange(length)[slice(None) if rows is None else np.asarray(rows)]
-    shown = slice(None) if columns is None else np.asarray(columns)
+    wanted = np.arange(length)[slice(None) if rows is None else np.asarray(rows, np.intp)]
+    shown = slice(None) if columns is None else np.asarray(columns, np.intp)
     shape = len(wanted), len(np.arange(term_count(channels, depth, log=log))[shown])
     check_bytes("The prefixes", shape[0] * shape[1], "Lower the depth, or keep fewer rows.")
     prefixes, done = np.zeros(shape), 0

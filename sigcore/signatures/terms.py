@@ -174,6 +174,10 @@ class Terms(NotAStream):
                 f"{operation} needs the same channels and depth; got {list(self.channels)} at "
                 f"depth {self.depth} and {list(other.channels)} at depth {other.depth}."
             )
+        if self.values.ndim == other.values.ndim and len(self) != len(other):
+            raise InputError(
+                f"{operation} needs batches of one size; got {len(self)}, {len(other)}."
+            )
 
     def _letter(self, letter: Letter) -> int:
         if not isinstance(letter, str):

@@ -15,7 +15,7 @@ from ..base.errors import InputError
 Duration: TypeAlias = str | timedelta | np.timedelta64
 Moment: TypeAlias = float | date | np.datetime64 | Duration
 
-TIME_UNITS = ("s", "min", "h", "D")
+TIME_UNITS = ("ns", "us", "ms", "s", "min", "h", "D")
 
 # From the longest down: each unit's name, its seconds, and its short spellings.
 _UNITS = (
@@ -79,14 +79,13 @@ class Clock:
             # Only whole numbers can keep every digit of a Unix time in nanoseconds.
             is_whole = self._is_distant and not (elapsed % 1).any()
             return pd.Index(self.origin + elapsed.astype(np.int64 if is_whole else np.float64))
-        seconds = elapsed * self._tick.total_seconds()
+        seconds = elapsed * self._seconds
         span = np.abs(seconds).max(initial=0)
         unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")
         ticks = np.rint(seconds / _SECONDS[unit]).astype(f"timedelta64[{unit}]")
         coarse = ticks.astype(f"timedelta64[{self.origin.unit}]")
-        real: pd.Index[Any] = (
-            pd.TimedeltaIndex(coarse if (coarse == ticks).all() else ticks) + self.origin
-        )
+        offsets = pd.TimedeltaIndex(coarse if (coarse == ticks).all() else ticks)
+        real: pd.Index[Any] = offsets + self.origin
         return real
 
     def time_of(self, moment: Moment, name: str = "A time") -> float:
@@ -97,11 +96,16 @@ class Clock:
             return float(moment - self.origin if is_real else moment)  # type: ignore[operator]
         is_date = isinstance(moment, date | np.datetime64) or re.match(r"\s*\d{4}-\d", str(moment))
         if not is_date:
+            if isinstance(moment, str) and not re.fullmatch(f"(?:{_PART})+", moment):
+                raise InputError(
+                    f'{name} must be a number, a date such as "2024-03-01 08:00" or a duration '
+                    f'such as "6h"; got "{moment}".'
+                )
             return self.span(moment, name)  # type: ignore[arg-type]
         if not isinstance(self.origin, pd.Timestamp):
             raise InputError(f"{name} is the date {moment}, but this stream's times are not dates.")
         try:
-            stamp = pd.Timestamp(moment)
+            stamp = pd.Timestamp(moment)  # type: ignore[arg-type]
             stamp = stamp if stamp.tz else stamp.tz_localize(self.origin.tz)
             return (stamp - self.origin) / self._tick
         except (TypeError, ValueError) as error:
@@ -127,7 +131,7 @@ class Clock:
         """
         if self.unit is None:
             return f"{span:,.6g}" if abs(span) < 1e5 else f"{span:,.0f}"
-        seconds = span * self._tick.total_seconds()
+        seconds = span * self._seconds
         fitting = ((name, size) for name, size, _ in _UNITS[1:] if abs(seconds) >= 2 * size)
         name, size = next(fitting, ("second", 1))
         for longer, length, _ in _UNITS[2:5]:
@@ -143,6 +147,10 @@ class Clock:
     @property
     def _is_distant(self) -> bool:
         return isinstance(self.origin, _NUMBERS) and abs(self.origin) > _EXACT_TICKS
+
+    @property
+    def _seconds(self) -> float:
+        return self._tick / pd.Timedelta("1s")
 
     @property
     def _tick(self) -> pd.Timedelta:

@@ -43,7 +43,7 @@ class Stream:
         given, except integers too large for a float64, which count from the first row as dates do.
     channels : list of str, optional
         A name for each channel. The default is x1, x2, ….
-    time_unit : {"s", "min", "h", "D"}, optional
+    time_unit : {"ns", "us", "ms", "s", "min", "h", "D"}, optional
         The unit that dates become, by default seconds. For numbers, the unit that they are in.
 
     Attributes
