@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from .frames import as_dates
 
 Duration: TypeAlias = str | timedelta | np.timedelta64
 Moment: TypeAlias = float | date | np.datetime64 | Duration
@@ -38,6 +39,8 @@ _NUMBERS = (int, float, np.integer, np.floating)
 _PART = r"\s*(\d+\.?\d*|\.\d+)\s*([^\W\d]+)\s*"
 # A float64 count of ticks is still exact after a change of unit while it stays under this.
 _EXACT_TICKS = 2**50
+# Past this, a float64 no longer holds every whole number.
+_EXACT_INTEGERS = 2**53
 
 
 def parse_duration(duration: Duration, name: str = "A duration") -> pd.Timedelta:
@@ -155,6 +158,32 @@ class Clock:
     @property
     def _tick(self) -> pd.Timedelta:
         return parse_duration(f"1{self.unit}", "time_unit")
+
+
+def counted_times(times: ArrayLike | None, length: int, unit: str | None) -> tuple[Floats, Clock]:
+    """The times of so many rows as float64, and the clock that turns them back."""
+    if unit not in (None, *TIME_UNITS):
+        raise InputError(f"time_unit must be one of {', '.join(TIME_UNITS)}; got {unit!r}.")
+    if times is None:
+        return np.arange(length, dtype=np.float64), Clock(0, unit)
+    if np.shape(times) != (length,):
+        raise InputError(f"times must give one time for each of the {length} rows.")
+    index: Any = pd.Index(times)  # type: ignore[arg-type]
+    index = index if (dates := as_dates(index)) is None else dates
+    kind = index.dtype.kind
+    if kind not in "iufmM" or index.hasnans or (kind == "f" and np.isinf(index).any()):
+        raise InputError("times must all be finite numbers, or all be dates.")
+    if (falls := np.flatnonzero(index[1:] < index[:-1])).size:
+        raise InputError(f"Time runs backwards at row {falls[0] + 2}. Sort the rows by time.")
+    # Subtracting the origin first keeps the nanoseconds that a float64 would round away.
+    if kind in "mM":
+        clock = Clock(index[0] if kind == "M" else index[0] * 0, unit or "s")
+        elapsed = (index - clock.origin) / pd.Timedelta(f"1{clock.unit}")
+    else:
+        is_distant = kind != "f" and max(-int(index[0]), int(index[-1])) > _EXACT_INTEGERS
+        clock = Clock(int(index[0]) if is_distant else 0, unit)
+        elapsed = index - clock.origin
+    return elapsed.to_numpy(np.float64, copy=True), clock
 
 
 def real_times(clocks: list[Clock], owners: ArrayLike, times: Floats) -> "pd.Index[Any]":

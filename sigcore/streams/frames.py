@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Indices
+from ..base.errors import InputError
 
 
 def as_dates(index: "pd.Index[Any]") -> pd.DatetimeIndex | None:
@@ -39,6 +40,18 @@ def index_parts(
     is_numbered = levels[-1].name is None and levels[-1].dtype.kind in "iuf"
     time = clocks[-1] if clocks and not is_numbered else len(levels) - 1
     return levels[:time] + levels[time + 1 :], dated[time]
+
+
+def index_times(frame: pd.DataFrame) -> "pd.Index[Any] | None":
+    """The times of a frame that holds one stream, if its index gives them."""
+    ids, times = index_parts(frame)
+    if any(level.nunique(dropna=False) > 1 for level in ids):
+        raise InputError(
+            "This frame's index tells several streams apart, and one is wanted. Pick one with "
+            "`.loc`, or give the frame to `read_streams` or to an estimator."
+        )
+    # The last level of a MultiIndex may hold mere labels, which only number the rows.
+    return None if ids and times is not None and times.dtype.kind not in "iufmM" else times
 
 
 def split_frame(table: "pd.DataFrame | pd.Series[Any]") -> list["pd.DataFrame | pd.Series[Any]"]:

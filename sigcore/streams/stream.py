@@ -11,14 +11,12 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..limits import check_shape
-from .clock import TIME_UNITS, Clock
+from .clock import Clock, counted_times
 from .display import html_card, sparklines
-from .frames import as_dates, index_parts
+from .frames import index_times
 from .gaps import fill_gaps
 
 _PLAIN = Clock()
-# Past this, a float64 no longer holds every whole number.
-_EXACT_INTEGERS = 2**53
 
 
 class RowKind(IntEnum):
@@ -93,7 +91,7 @@ class Stream:
         if isinstance(values, pd.DataFrame):
             if channels is None and not isinstance(values.columns, pd.RangeIndex):
                 channels = [str(name) for name in values.columns]
-            times = _index_times(values) if times is None else times
+            times = index_times(values) if times is None else times
         readings = as_numbers(values)
         if readings.ndim == 1:
             readings = readings[:, None]
@@ -109,7 +107,7 @@ class Stream:
             row, column = np.argwhere(np.isinf(readings))[0]
             raise InputError(f'Row {row + 1}, channel "{self.channels[column]}" is infinite.')
         self.values, self.measured = fill_gaps(readings.copy(), np.array([length]))
-        self.times, self.clock = _row_times(times, length, time_unit)
+        self.times, self.clock = counted_times(times, length, time_unit)
         self._kinds, self._onsets = None, ()
 
     @classmethod
@@ -296,39 +294,3 @@ def channel_names(channels: Sequence[str] | None, count: int) -> tuple[str, ...]
     if len(names) != count or len(set(names)) != count:
         raise InputError(f"channels must be {count} different names; got {list(names)}.")
     return names
-
-
-def _index_times(frame: pd.DataFrame) -> "pd.Index[Any] | None":
-    ids, times = index_parts(frame)
-    if any(level.nunique(dropna=False) > 1 for level in ids):
-        raise InputError(
-            "This frame's index tells several streams apart, and one is wanted. Pick one with "
-            "`.loc`, or give the frame to `read_streams` or to an estimator."
-        )
-    # The last level of a MultiIndex may hold mere labels, which only number the rows.
-    return None if ids and times is not None and times.dtype.kind not in "iufmM" else times
-
-
-def _row_times(times: ArrayLike | None, length: int, unit: str | None) -> tuple[Floats, Clock]:
-    if unit not in (None, *TIME_UNITS):
-        raise InputError(f"time_unit must be one of {', '.join(TIME_UNITS)}; got {unit!r}.")
-    if times is None:
-        return np.arange(length, dtype=np.float64), Clock(0, unit)
-    if np.shape(times) != (length,):
-        raise InputError(f"times must give one time for each of the {length} rows.")
-    index: Any = pd.Index(times)  # type: ignore[arg-type]
-    index = index if (dates := as_dates(index)) is None else dates
-    kind = index.dtype.kind
-    if kind not in "iufmM" or index.hasnans or (kind == "f" and np.isinf(index).any()):
-        raise InputError("times must all be finite numbers, or all be dates.")
-    if (falls := np.flatnonzero(index[1:] < index[:-1])).size:
-        raise InputError(f"Time runs backwards at row {falls[0] + 2}. Sort the rows by time.")
-    # Subtracting the origin first keeps the nanoseconds that a float64 would round away.
-    if kind in "mM":
-        clock = Clock(index[0] if kind == "M" else index[0] * 0, unit or "s")
-        elapsed = (index - clock.origin) / pd.Timedelta(f"1{clock.unit}")
-    else:
-        is_distant = kind != "f" and max(-int(index[0]), int(index[-1])) > _EXACT_INTEGERS
-        clock = Clock(int(index[0]) if is_distant else 0, unit)
-        elapsed = index - clock.origin
-    return elapsed.to_numpy(np.float64, copy=True), clock
