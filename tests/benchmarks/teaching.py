@@ -1,12 +1,16 @@
 """How fast First change and the lessons answer: python tests/benchmarks/teaching.py [WORD]
 
-The columns are those of browser.py. WORD keeps only the rows whose name holds it.
+The columns are those of browser.py. WORD keeps only the rows whose name holds it; "class" times
+Present on a new server, and "drawing" a drawn data set.
 """
 
 import sys
+import time
 
 import numpy as np
-from browser import choice, chromium, controls, running_app, slider
+from browser import choice, chromium, controls, open_page, running_app, slider
+
+from sigcore_app.class_plan import STEPS
 
 
 def lesson(name, act):
@@ -37,7 +41,52 @@ CONTROLS = {
     **lesson("depth", slider("learn-depth-depth", 0.6, 0.9)),
 }
 
+FINISHED = """(point) => document.querySelector("h2")?.textContent === point
+  && document.querySelector('[data-test-script-state="notRunning"]')
+  && [...document.querySelectorAll(".sc-chart")].every((chart) => chart.data)"""
+COUNT_READINGS = """() => {
+  Object.assign(window, { updates: 0, began: performance.now() });
+  new MutationObserver(() => window.updates++).observe(
+    document.querySelector(".st-key-drawing-verdict"), { subtree: true, characterData: true });
+}"""
+
+
+def the_class(browser, url):
+    page, waits = open_page(browser, url + STEPS[0].address, size=(1280, 720)), {}
+    for step in STEPS[1:]:
+        page.wait_for_timeout(300)
+        began = time.perf_counter()
+        page.keyboard.press("PageDown")
+        page.wait_for_function(FINISHED, arg=step.point)
+        waits[step.number] = time.perf_counter() - began
+    slowest = max(waits, key=waits.get)
+    median = np.median(list(waits.values()))
+    print(f"class: a step takes {median:.2f} s, and step {slowest} {waits[slowest]:.2f} s")
+    page.context.close()
+
+
+def drawing(browser, url):
+    page = open_page(browser, url + "/fit?data=draw")
+    box = page.get_by_test_id("sketchpad").bounding_box()
+    turns = np.linspace(0, 12, 400)
+    eight = np.column_stack([200 * np.sin(turns), 100 * np.sin(2 * turns)])
+    first, *rest = eight + np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    page.mouse.move(*first)
+    page.mouse.down()
+    page.evaluate(COUNT_READINGS)
+    for point in rest:
+        page.mouse.move(*point)
+    rate = page.evaluate("updates / (performance.now() - began) * 1000")
+    print(f"drawing: the verdict changes {rate:.0f} times a second")
+    page.context.close()
+
+
 if __name__ == "__main__":
     word = "".join(sys.argv[1:])
     with chromium() as browser, running_app() as app:
-        controls(browser, app.url, {name: case for name, case in CONTROLS.items() if word in name})
+        if word in "class":
+            the_class(browser, app.url)
+        if word in "drawing":
+            drawing(browser, app.url)
+        if wanted := {name: case for name, case in CONTROLS.items() if word in name}:
+            controls(browser, app.url, wanted)

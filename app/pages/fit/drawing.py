@@ -108,7 +108,8 @@ def _show_classes(
         figure = probabilities_figure.spec(names, reading.probabilities if reading else {})
         show(figure, "drawing-probabilities", label="The probability of each class")
     with pictures:
-        figure = drawings_figure.spec(drawings, model.left_out if model else {})
+        draw = partial(drawings_figure.spec, drawings, model.left_out if model else {})
+        figure = state.remember("drawings figure", drawings, draw)
         counts = ", ".join(f"{count} of {name}" for name, count in drawings.counts.items())
         show(figure, "drawing-examples", label=f"Drawings: {counts}", on_click=_remove)
 
