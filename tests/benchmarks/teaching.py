@@ -44,15 +44,17 @@ CONTROLS = {
 FINISHED = """(point) => document.querySelector("h2")?.textContent === point
   && document.querySelector('[data-test-script-state="notRunning"]')
   && [...document.querySelectorAll(".sc-chart")].every((chart) => chart.data)"""
-COUNT_READINGS = """() => {
-  Object.assign(window, { updates: 0, began: performance.now() });
-  new MutationObserver(() => window.updates++).observe(
-    document.querySelector(".st-key-drawing-verdict"), { subtree: true, characterData: true });
+# A pad sends its next report when the last has been answered.
+COUNT_REPORTS = """() => {
+  Object.assign(window, { reports: 0, began: performance.now() });
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) { window.reports++; send.call(this, data); };
 }"""
 
 
 def the_class(browser, url):
     page, waits = open_page(browser, url + STEPS[0].address, size=(1280, 720)), {}
+    page.locator(".sc-chart .trace").first.wait_for()
     for step in STEPS[1:]:
         page.wait_for_timeout(300)
         began = time.perf_counter()
@@ -65,20 +67,20 @@ def the_class(browser, url):
     page.context.close()
 
 
-def drawing(browser, url):
-    page = open_page(browser, url + "/fit?data=draw")
+def updates_a_second(browser, address):
+    page = open_page(browser, address)
     box = page.get_by_test_id("sketchpad").bounding_box()
     turns = np.linspace(0, 12, 400)
     eight = np.column_stack([200 * np.sin(turns), 100 * np.sin(2 * turns)])
     first, *rest = eight + np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
     page.mouse.move(*first)
     page.mouse.down()
-    page.evaluate(COUNT_READINGS)
+    page.evaluate(COUNT_REPORTS)
     for point in rest:
         page.mouse.move(*point)
-    rate = page.evaluate("updates / (performance.now() - began) * 1000")
-    print(f"drawing: the verdict changes {rate:.0f} times a second")
+    rate = page.evaluate("reports / (performance.now() - began) * 1000")
     page.context.close()
+    return rate
 
 
 if __name__ == "__main__":
@@ -87,6 +89,9 @@ if __name__ == "__main__":
         if word in "class":
             the_class(browser, app.url)
         if word in "drawing":
-            drawing(browser, app.url)
+            ours, explore = (updates_a_second(browser, app.url + x) for x in ("/fit?data=draw", ""))
+            print(
+                f"drawing: {ours:.0f} readings a second, against {explore:.0f} updates on Explore"
+            )
         if wanted := {name: case for name, case in CONTROLS.items() if word in name}:
             controls(browser, app.url, wanted)
