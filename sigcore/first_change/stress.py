@@ -23,6 +23,7 @@ STREAMS = 200
 NOISES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
 STRIDES = (1, 3, 10, 30, 100, 300, 1_000)
 _BLOCK_ROWS = 1_000
+_LIGHT_WORK = 10_000
 # An irregular clock shares its rows out at random between this many equal spells.
 _SPELLS = 8
 
@@ -38,6 +39,12 @@ class Conditions:
     irregular: bool = False
     channels: int = 2
     depth: int = 2
+
+    @property
+    def is_light(self) -> bool:
+        """Whether `stress` takes a tenth of a second or so. Only noise makes it read every row."""
+        rows_read = max(self.rows, self.test_rows) // self.every
+        return not self.noise or rows_read * term_count(self.channels, self.depth) <= _LIGHT_WORK
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +112,7 @@ def summarise(sets: list[Readings], depth: int, progress: Progress = silent) -> 
     for n, blocks in enumerate(zip(*(readings.blocks() for readings in sets), strict=True)):
         progress(n * _BLOCK_ROWS / last.rows, "Reading noisy streams")
         block = np.vstack(blocks)
-        piece = backend.quick_signatures(np.concatenate([ends, block], axis=1), depth)
+        piece = backend.signatures(np.concatenate([ends, block], axis=1), depth)
         terms, ends = chen_product(terms, piece, channels, depth), block[:, -1:]
         flat = block.reshape(count, -1)
         inner += flat @ flat[:compared].T

@@ -32,9 +32,29 @@ def random_orders(count: int, rows: int, channels: int = 2, seed: int = 0) -> In
 
 
 def random_changes(count: int, rows: int, seed: int = 0, *, ties: bool = True) -> Indices:
-    """The changes (count, 2) of streams of every kind.
+    """Random streams of every kind, as their changes.
 
-    In about 30% a channel never changes, in 10% one starts at 1, and 10% are `ties`.
+    In about 30% a channel never changes, in 10% one starts at 1, and 10% are ties.
+
+    Parameters
+    ----------
+    count : int
+        The number of streams.
+    rows : int
+        The length of a stream.
+    seed : int
+    ties : bool
+        Whether both channels may change in the same row.
+
+    Returns
+    -------
+    array of int (count, 2)
+        The first row at which each channel reads 1. It is `rows` if the channel never does.
+
+    Examples
+    --------
+    >>> random_changes(5, rows=100).shape
+    (5, 2)
     """
     changes = random_orders(count, rows, 2, seed)
     draw, toss = np.random.default_rng([seed, 1]).random((2, count, 1))
@@ -45,20 +65,66 @@ def random_changes(count: int, rows: int, seed: int = 0, *, ties: bool = True) -
 
 
 def every_stream(rows: int) -> Indices:
-    """The changes of all two-channel streams of this length. At least one channel ends at 1."""
+    """The changes of all two-channel streams of one length. At least one channel ends at 1.
+
+    Parameters
+    ----------
+    rows : int
+        The length of a stream.
+
+    Returns
+    -------
+    array of int ((rows + 1)² − 1, 2)
+
+    Examples
+    --------
+    >>> every_stream(1).tolist()
+    [[0, 0], [0, 1], [1, 0]]
+    """
     return np.indices((rows + 1, rows + 1)).reshape(2, -1).T[:-1]
 
 
 def answers(changes: Indices) -> Indices:
-    """+1 where channel 1 changes first, −1 where channel 2 does, and 0 for a tie."""
+    """Which channel changes first.
+
+    Parameters
+    ----------
+    changes : array of int (..., 2)
+        The first row at which each channel reads 1.
+
+    Returns
+    -------
+    array of int (...)
+        +1 where channel 1 does, −1 where channel 2 does, and 0 for a tie.
+
+    Examples
+    --------
+    >>> answers(np.array([[1, 4], [2, 2], [6, 0]])).tolist()
+    [1, 0, -1]
+    """
     return np.asarray(np.sign(changes[..., 1] - changes[..., 0]))
 
 
 def resized(changes: Indices, rows: int, new_rows: int) -> Indices:
-    """One stream's two changes, at about the same shares of another length.
+    """One stream's changes, at about the same shares of another length.
 
     Their order is kept, and so are a tie, a start at 1 and a change that never comes.
 
+    Parameters
+    ----------
+    changes : array of int (2,)
+        The first row at which each channel reads 1.
+    rows : int
+        The length that the stream has.
+    new_rows : int
+        The length that it is to have: 3 or more.
+
+    Returns
+    -------
+    array of int (2,)
+
+    Examples
+    --------
     >>> resized(np.array([1200, 1201]), 3600, 12).tolist()
     [4, 5]
     """
@@ -72,7 +138,24 @@ def resized(changes: Indices, rows: int, new_rows: int) -> Indices:
 
 
 def samples(changes: Indices, rows: int) -> Floats:
-    """The streams in full: (streams, rows, channels)."""
+    """The streams in full.
+
+    Parameters
+    ----------
+    changes : array of int (streams, channels)
+        The first row at which each channel reads 1.
+    rows : int
+        The length of a stream.
+
+    Returns
+    -------
+    array (streams, rows, channels)
+
+    Examples
+    --------
+    >>> samples(np.array([[1, 2]]), rows=3).tolist()
+    [[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]]
+    """
     check_shape(rows, changes.shape[-1], len(changes))
     return values_at(changes, np.arange(rows))
 
@@ -83,7 +166,27 @@ def values_at(changes: Indices, rows: Indices) -> Floats:
 
 
 def corner_path(changes: Indices, rows: int, *, basepoint: bool = True) -> Stream:
-    """The path of one stream or a batch, without the rows where it stands still."""
+    """The path of one stream or a batch, without the rows where it stands still.
+
+    Parameters
+    ----------
+    changes : array of int (..., channels)
+        The first row at which each channel reads 1.
+    rows : int
+        The length of a stream.
+    basepoint : bool
+        Whether the path starts at the origin.
+
+    Returns
+    -------
+    Stream
+        It has the signature of the stream in full.
+
+    Examples
+    --------
+    >>> corner_path(np.array([10, 70]), rows=100, basepoint=False).values.tolist()
+    [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]
+    """
     turns = np.insert(np.sort(np.minimum(changes, rows - 1)), 0, 0, axis=-1)
     values = values_at(changes, turns)
     names = channels_of(changes)
@@ -98,6 +201,22 @@ def channels_of(changes: Indices) -> tuple[str, ...]:
 def terms_of(changes: Indices, rows: int, depth: int = 2, *, basepoint: bool = True) -> Floats:
     """Each stream's signature, with the constant first.
 
+    Parameters
+    ----------
+    changes : array of int (..., channels)
+        The first row at which each channel reads 1.
+    rows : int
+        The length of a stream.
+    depth : int
+    basepoint : bool
+        Whether the path starts at the origin.
+
+    Returns
+    -------
+    array (..., terms + 1)
+
+    Examples
+    --------
     >>> (terms_of(np.array([[1, 4], [2, 2], [6, 0]]), rows=6) @ RULE).tolist()
     [1.0, 0.0, -1.0]
     """
@@ -106,7 +225,25 @@ def terms_of(changes: Indices, rows: int, depth: int = 2, *, basepoint: bool = T
 
 
 def polynomial_count(rows: int, degree: int = 2) -> int:
-    """How many monomials, up to this degree, there are in a two-channel stream's raw samples."""
+    """How many monomials there are in a two-channel stream's raw samples.
+
+    Parameters
+    ----------
+    rows : int
+        The length of a stream.
+    degree : int
+        The highest degree to count.
+
+    Returns
+    -------
+    int
+        The constant is included.
+
+    Examples
+    --------
+    >>> polynomial_count(3600)
+    25930801
+    """
     return math.comb(2 * rows + degree, degree)
 
 

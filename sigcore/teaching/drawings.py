@@ -58,8 +58,7 @@ class Drawings:
         return type(self)({other: kept for other, kept in self.classes.items() if other != name})
 
     def with_drawing(self, name: str, drawing: Stream) -> Self:
-        if not has_shape(drawing):
-            raise InputError("A dot has no shape to learn. Drag to draw a line.")
+        check_drawing(drawing)
         if len(self._of(name)) >= MOST_EACH:
             raise LimitError(f'"{name}" has the limit of {MOST_EACH} drawings. Remove one first.')
         return type(self)({**self.classes, name: (*self.classes[name], drawing)})
@@ -102,8 +101,25 @@ def has_shape(drawing: Stream) -> bool:
     return bool(np.ptp(drawing.values, axis=0).any())
 
 
+def check_drawing(drawing: Stream) -> None:
+    if len(drawing.channels) != len(CHANNELS):
+        raise InputError(f"A drawing has two channels, x and y; got {len(drawing.channels)}.")
+    if not has_shape(drawing):
+        raise InputError("A dot has no shape. Draw a line.")
+
+
 def turning_example() -> tuple[Drawings, Stream]:
-    """Three wobbly loops each way round, each begun at a different place, and a new one to read."""
+    """Three wobbly loops each way round, each begun at a different place, and a new one to read.
+
+    Returns
+    -------
+    Drawings, Stream
+
+    Examples
+    --------
+    >>> turning_example()[0].counts
+    {'clockwise': 3, 'anticlockwise': 3}
+    """
     random = np.random.default_rng(0)
     share = np.linspace(0, 1, 40)
 

@@ -23,7 +23,7 @@ from ..models.calibration import calibrate
 from ..models.scaling import Scaler
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
-from .drawings import CHANNELS, Drawings
+from .drawings import CHANNELS, Drawings, check_drawing
 
 FEWEST_TO_SCORE, FEWEST_TO_READ = 2, 3
 
@@ -92,6 +92,25 @@ class ShapeModel:
         return sum(right), len(right)
 
     def read(self, drawing: Stream) -> ShapeReading:
+        """Classify a drawing, and find the term that decides it.
+
+        Parameters
+        ----------
+        drawing : Stream (length, 2)
+            Its x and y, in any units. The pen must have moved.
+
+        Returns
+        -------
+        ShapeReading
+
+        Examples
+        --------
+        >>> from sigcore.teaching.drawings import turning_example
+        >>> drawings, new = turning_example()
+        >>> learn_shapes(drawings).read(new).label
+        'area of x and y'
+        """
+        check_drawing(drawing)
         path = outline(drawing)
         (terms,), layout = _terms([path])
         chances = softmax(terms @ self.weights + self.intercepts)
@@ -110,13 +129,22 @@ class ShapeModel:
 
 
 def learn_shapes(drawings: Drawings) -> ShapeModel | None:
-    """Fit the classes that have two drawings or more. It takes two such classes.
+    """Fit the classes that have two drawings or more, and score each drawing left out.
 
+    Parameters
+    ----------
+    drawings : Drawings
+
+    Returns
+    -------
+    ShapeModel or None
+        None unless there are two such classes.
+
+    Examples
+    --------
     >>> from sigcore.teaching.drawings import turning_example
-    >>> examples, new = turning_example()
-    >>> model = learn_shapes(examples)
-    >>> model.score, model.read(new).label
-    ((6, 6), 'area of x and y')
+    >>> learn_shapes(turning_example()[0]).score
+    (6, 6)
     """
     counts = {name: n for name, n in drawings.counts.items() if n >= FEWEST_TO_SCORE}
     if len(counts) < 2:

@@ -79,5 +79,5 @@ def _choose_conditions() -> Conditions:
 
 
 def _outcome(conditions: Conditions) -> Outcome:
-    recall = remember_heavy if conditions.noise else remember
+    recall = remember if conditions.is_light else remember_heavy
     return recall("stress", conditions, partial(stress, conditions), public=True)
