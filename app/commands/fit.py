@@ -8,11 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from sigcore.base.errors import InputError
 from sigcore.evaluation import Evaluation, evaluate
 from sigcore.evaluation.explaining import Explanation
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.study import KINDS
 from sigcore.models import MODELS
+from sigcore.saving import contents
 
 from .files import add_file_arguments, read_files, read_new_file, report
 from .output import print_json, print_predictions, showing_progress
@@ -45,11 +47,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recipe.add_argument("--penalty", type=number_or_auto, default="auto")
     output = parser.add_argument_group("output")
     output.add_argument("--predict", type=Path, metavar="FILE", help="print its predictions as CSV")
+    output.add_argument("--save", type=Path, metavar="MODEL", help="keep the model for `predict`")
+    output.add_argument(
+        "--no-novelty",
+        dest="novelty",
+        action="store_false",
+        help="leave the check for unfamiliar streams out of the saved model",
+    )
     output.add_argument("--report", type=Path, metavar="OUT.html", help="write a report to hand on")
     output.add_argument("--json", action="store_true", help="print everything as one JSON object")
 
 
 def run(args: argparse.Namespace) -> None:
+    _check_destinations(args)
     with showing_progress() as progress:
         progress(0, "Reading")
         data = read_files(args)
@@ -61,9 +71,16 @@ def run(args: argparse.Namespace) -> None:
         shuffled = result.shuffled(progress) if args.shuffle else None
         predictions = None if new is None else result.predict(new, progress)
         forecast = result.forecast() if result.study.design == "forecast" else None
+        if args.save:
+            progress(0, "Saving the model")
+            result.save(args.save, novelty=args.novelty)
         if args.report:
+            progress(0, "Writing the report")
             result.report(args.report)
     report(data)
+    if args.save:
+        held = contents(result.predictor, novelty=args.novelty)
+        print(f"Saved {args.save}. {held}", file=sys.stderr)
     if args.json:
         extras: dict[str, Any] = {"terms": explanation.table, "explained": explanation.sentence}
         extras |= {"forecast": forecast, "predictions": predictions}
@@ -88,6 +105,18 @@ def number_or_text(text: str) -> float | str:
         return float(text)
     except ValueError:
         return text
+
+
+def _check_destinations(args: argparse.Namespace) -> None:
+    """Refuse now, and not after the fit, a file that could not be written or must not be."""
+    taken = [path.resolve() for path in (*args.files, args.outcomes, args.predict) if path]
+    for path in filter(None, (args.save, args.report)):
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            why = "it is a folder" if path.is_dir() else "its folder does not exist"
+            raise InputError(f"Cannot write {path}: {why}.")
+        if path.resolve() in taken:
+            raise InputError(f"Writing {path} would replace a file in use. Choose another name.")
+        taken.append(path.resolve())
 
 
 def _as_text(

@@ -1,5 +1,6 @@
 """What only a forecast has: the last value, the season, and the time that it is for."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,9 @@ def _times_to_come(stream: Stream, count: int, step: float) -> Floats:
     if isinstance(recent, pd.DatetimeIndex) and len(recent) > 2 and recent.is_unique:
         is_daily = np.median(np.diff(recent)) == pd.Timedelta("1D")
         has_weekends = (recent.day_of_week > 4).any() or (recent[-1] - recent[0]).days < 7
-        if calendar := pd.infer_freq(recent) or ("B" if is_daily and not has_weekends else None):
+        with warnings.catch_warnings(action="ignore"):  # that its text will become an offset
+            calendar = pd.infer_freq(recent) or ("B" if is_daily and not has_weekends else None)
+        if calendar:
             dates = pd.date_range(recent[-1], periods=count + 1, freq=calendar)[1:]
             return np.array([stream.clock.time_of(date) for date in dates])
     return np.asarray(stream.times[-1] + step * np.arange(1, count + 1), np.float64)

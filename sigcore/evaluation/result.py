@@ -5,7 +5,7 @@ from functools import cached_property
 from html import escape
 from numbers import Real
 from os import PathLike
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -246,6 +246,16 @@ class Evaluation:
     def shuffled(self, progress: Progress = silent) -> Score:
         """The score of the same procedure on shuffled targets, which should be no good."""
         return shuffled_score(self.study, self.fit.parameters, progress)
+
+    def save(self, path: str | PathLike[str] | IO[bytes], *, novelty: bool = True) -> None:
+        """Write the final model to a file that `load_model` opens.
+
+        `novelty=False` leaves out the check for unfamiliar streams, which holds terms of training
+        streams. A Gaussian kernel holds such terms too, and the untruncated kernel their paths.
+        """
+        from ..saving import save_model  # which knows every part of a Predictor
+
+        save_model(self.predictor, path, novelty=novelty)
 
     def report(self, path: str | PathLike[str]) -> None:
         """Write one HTML file that opens offline and prints well. It quotes no id or row."""

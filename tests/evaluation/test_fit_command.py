@@ -1,8 +1,10 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
+import studies
 from wards import HR, TEMP, write_ward
 
 import sigcore as sc
@@ -57,3 +59,35 @@ def test_a_refusal_is_one_line(ward, extra, capsys):
     assert main(["fit", ward, *extra]) == 1
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
+
+
+def test_a_saved_model_predicts_as_the_fit_did(ward, tmp_path, capsys):
+    model, page = tmp_path / "ward.sigcore", tmp_path / "ward.html"
+    keeping = ["--save", str(model), "--report", str(page), "--predict", ward]
+    assert main(["fit", ward, *RIDGE, "--every", "12", "--threshold", "0.3", *keeping]) == 0
+    printed, text = capsys.readouterr()
+    assert "as time passes" in text
+    assert "A threshold of 0.3 finds" in text
+    assert "<html" in page.read_text()
+    assert main(["predict", str(model), ward]) == 0
+    assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize("flag", ["--save", "--report"])
+def test_no_output_may_replace_an_input(ward, flag, capsys):
+    before = pd.read_csv(ward)
+    assert main(["fit", ward, flag, ward]) == main(["fit", ward, flag, f"{ward}.d/out"]) == 1
+    assert capsys.readouterr().err.count("\n") == 2
+    assert pd.read_csv(ward).equals(before)
+
+
+def test_a_forecast_is_printed_with_its_dates(tmp_path, capsys):
+    table = studies.shared_dates(np.random.default_rng(0), days=60)[0]
+    table.to_csv(path := tmp_path / "returns.csv", index=False)
+    main(["fit", str(path), "--target", "ret", "--window", "7d", *RIDGE, "--json"])
+    report = json.loads(capsys.readouterr().out)
+    assert (report["answer"], next(iter(report["baselines"]))) == ("no", "the last value")
+    monday = "2023-03-27 00:00:00"
+    assert [(row["id"], row["time"]) for row in report["forecast"]] == [
+        (n, monday) for n in "abcdef"
+    ]
