@@ -22,7 +22,9 @@ def run(args: argparse.Namespace) -> None:
         progress(0, "Reading")
         model = load_model(args.model)
         # A model of streams that came from no file knows only its columns' names.
-        named = Options(channels=model.channels, covariates=model.covariates)
+        named = Options(
+            channels=model.channels, covariates=model.covariates, time_unit=model.timing.unit
+        )
         new = read_new_file(args.files, model.schema or Schema(named, {}), args)
         predictions = model.predict(new, progress)
     report(new)

@@ -85,7 +85,7 @@ def contents(model: Predictor, *, novelty: bool = True) -> str:
         ),
     }
     if not (held := [need for need, applies in needs.items() if applies]):
-        return "The file holds names, scales and weights, and nothing of any one stream."
+        return "The file holds names, scales and weights, and no ids, rows or terms of streams."
     return (
         f"The file holds no ids{'' if SignatureKernel in bases else ' or rows'}, but "
         f"{', and '.join(held)}. Share it only as you would share those."
