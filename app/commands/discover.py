@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> None:
     questions: dict[str, Callable[[Progress], Answer]] = {
         "unusual": lambda progress: _unusual(data, reference, args, progress),
         "leads": lambda progress: _leads(data, args, progress),
-        "groups": lambda progress: _groups(sides or natural_sides(data), args, progress),
+        "groups": lambda progress: _groups(data, sides, args, progress),
     }
     answers: dict[str, Answer] = {}
     with showing_progress() as progress:
@@ -111,9 +111,12 @@ def _leads(data: Dataset, args: argparse.Namespace, progress: Progress) -> Answe
     }
 
 
-def _groups(sides: Sides, args: argparse.Namespace, progress: Progress) -> Answer:
+def _groups(
+    data: Dataset, sides: Sides | None, args: argparse.Namespace, progress: Progress
+) -> Answer:
     augment = AUGMENT if args.augment is None else args.augment
-    comparison = compare_sides(sides, augment=augment, seed=args.seed, progress=progress)
+    sides, window = sides or natural_sides(data), data.windowing and data.windowing.window
+    comparison = compare_sides(sides, window, augment, args.seed, progress)
     typical = [label for label, _ in comparison.typical]
     pairs = (f"{name}: {label}" for name, label in zip(sides.names, typical, strict=True))
     return {

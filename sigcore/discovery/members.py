@@ -28,6 +28,8 @@ _ENOUGH_WINDOWS = 4_000
 _TAME = 6
 # A block lasts this many memories, so that it says little about the next.
 _BLOCK_MEMORIES = 4
+# Fewer blocks in a group have too few regroupings to single out one term among many.
+_LEAST_BLOCKS = 8
 # A trait wanders if its memory is longer than this many cells, and than this share of a group.
 _LONGEST_MEMORY = (5, 1 / 12)
 
@@ -128,7 +130,9 @@ def _in_blocks(members: Members, progress: Progress) -> Members:
             members = replace(members, traits=traits, points=points)
             memories = _memories(members)
     steady = (memories <= longest) | (not notes)
-    length = np.clip(_BLOCK_MEMORIES * (memories[steady].max() - 1), 1, shorter / _LEAST_UNITS)
+    length = np.clip(
+        _BLOCK_MEMORIES * (memories[steady].max() - 1), 1, max(shorter / _LEAST_BLOCKS, 1)
+    )
     counts = [int((side.max() + 1) / length) for side in places]
     blocks = [side * count // (side.max() + 1) for side, count in zip(places, counts, strict=True)]
     units = np.concatenate([blocks[0], counts[0] + blocks[1]])

@@ -47,12 +47,14 @@ def permutation_test(points: Floats, in_first: Flags, units: Indices, seed: int)
     # How many independent columns these correlated ones are worth.
     freedom = columns**2 / max(((spreads.T @ spreads) ** 2).sum(), 1)
 
-    def statistic(signs: Floats, axis: int) -> Floats:
+    def largest(signs: Floats, axis: int) -> Floats:
+        return np.asarray(np.abs(signs @ rows).max(axis=-1).round(9))
+
+    def largest_or_total(signs: Floats, axis: int) -> Floats:
         """The largest score or, on a like scale, their total: few large differences, or many."""
-        scores = signs @ rows
-        chance = chdtrc(freedom, freedom * (scores**2).sum(axis=-1) / columns)
+        chance = chdtrc(freedom, freedom * ((signs @ rows) ** 2).sum(axis=-1) / columns)
         total = -ndtri(np.maximum(chance, 1e-300) / (2 * columns))
-        return np.asarray(np.maximum(np.abs(scores).max(axis=-1), total).round(9))
+        return np.asarray(np.maximum(largest(signs, axis), total.round(9)))
 
     random = np.random.default_rng(seed)
 
@@ -61,15 +63,12 @@ def permutation_test(points: Floats, in_first: Flags, units: Indices, seed: int)
         return np.hstack([dealt, random.choice([1.0, -1.0], (size[0], len(paired)))])
 
     observed = np.append(sides, np.ones(len(paired)))
-    result = monte_carlo_test(
-        observed,
-        regrouped,
-        statistic,
-        vectorized=True,
-        n_resamples=_RESAMPLES,
-        batch=max(_NUMBERS_AT_ONCE // len(rows), 1),
-        alternative="greater",
+    batch = max(_NUMBERS_AT_ONCE // len(rows), 1)
+    options = {"vectorized": True, "n_resamples": _RESAMPLES, "alternative": "greater"}
+    overall, singly = (
+        monte_carlo_test(observed, regrouped, statistic, batch=batch, **options)
+        for statistic in (largest_or_total, largest)
     )
-    scores = observed @ rows
-    beaten = (result.null_distribution[:, None] >= np.abs(scores) - _ROUNDING).sum(axis=0)
-    return Test(float(result.pvalue), scores, (beaten + 1) / (_RESAMPLES + 1))
+    scores, p_value = observed @ rows, float(overall.pvalue)
+    beaten = (singly.null_distribution[:, None] >= np.abs(scores) - _ROUNDING).sum(axis=0)
+    return Test(p_value, scores, np.maximum((beaten + 1) / (_RESAMPLES + 1), p_value))

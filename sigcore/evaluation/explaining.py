@@ -32,6 +32,7 @@ _NEGLIGIBLE = 1e-5
 # Terms with this share of the largest effect are ranked by what they say alone.
 _WEIGHTY = 0.25
 _MOST_STAND_IN_TERMS = 3_000
+_MOST_STAND_IN_CASES = 3_000
 # A fixed penalty keeps a few terms, and saves a slow search among thousands.
 _SPARSE = ("lasso", 0.1)
 # A stand-in will do if it makes this share of the model's gain over the first baseline.
@@ -84,6 +85,7 @@ def explain(
     progress: Progress = silent,
 ) -> Explanations:
     """Explain the fit if it is a weighted sum of terms, and otherwise one that stands in for it."""
+    study = study if fit.is_linear else _thinned(study)
     linear = fit if fit.is_linear else _stand_in(study, fit, baselines, stretch(progress, 0, 0.5))
     model, is_stand_in = linear.model, linear is not fit
     places = [model.head_.best] if is_stand_in else list(range(len(model.head_.penalties)))
@@ -107,6 +109,18 @@ def explain(
     return Explanations(linear, is_stand_in, by_penalty)
 
 
+def _thinned(study: Study) -> Study:
+    """The same held-out cases, with no more training cases than a stand-in needs."""
+
+    def some(rows: Indices) -> Indices:
+        return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_STAND_IN_CASES])
+
+    folds = [(some(train), test) for train, test in study.split.folds]
+    return replace(
+        study, split=replace(study.split, folds=folds, training=some(study.split.training))
+    )
+
+
 def _stand_in(study: Study, fit: Fit, baselines: Mapping[str, Score], progress: Progress) -> Fit:
     """The plainest linear fit that does nearly as well as the model, or else the best of them."""
     guess = next(iter(baselines.values())).merit
@@ -114,7 +128,7 @@ def _stand_in(study: Study, fit: Fit, baselines: Mapping[str, Score], progress: 
     recipes, tried = _stand_in_recipes(study, fit), []
     for number, recipe in enumerate(recipes):
         report = stretch(progress, number / len(recipes), 1 / len(recipes), "A linear stand-in")
-        linear = fit_study(study, recipe.parameters, report)
+        linear = fit_study(study, recipe.parameters | {"keep_path": False}, report)
         tried.append((score(study, linear.outputs).merit, -number, linear))
         if tried[-1][0] >= enough:
             break
@@ -155,12 +169,12 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     for fifth in np.unique(fifths):
         progress(fifth / _REFITS, "Checking which terms are stable")
         kept = (fifths != fifth) | (not fifths.any())
-        refits.append(head.model.solver(scaled[kept], targets[kept], head.penalties))
+        refits.append(head.model.solver(scaled[kept], targets[kept], head.penalties[places]))
     # For two classes, this makes an effect one on the log odds of one against the other.
     unit = np.sqrt(2 / (head.classes - 1)) if head.classes > 1 else 1
-    for at in places:
+    for number, at in enumerate(places):
         fitted = head.at(at)
-        weights = np.array([fitted.coefficients, *(refit.weights(at) for refit in refits)])
+        weights = np.array([fitted.coefficients, *(refit.weights(number) for refit in refits)])
         weights *= head.basis.scaler.factor[:, None] * fitted.slope * unit
         yield readable_weights(weights, featuriser.layout) * spread[:, None]
 

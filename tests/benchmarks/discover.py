@@ -68,9 +68,9 @@ def leads(runs):
 
 
 def groups(runs):
-    def halves(kind, seed, shift=0):
-        values = series(kind, 4_000, 2, seed)
-        return sc.Stream(values[:2_000]), sc.Stream(values[2_000:] + shift * values.std())
+    def halves(kind, seed, shift=0, rows=2_000):
+        values = series(kind, 2 * rows, 2, seed)
+        return sc.Stream(values[:rows]), sc.Stream(values[rows:] + shift * values.std())
 
     def reordered(seed):
         values = walks(30, seed)
@@ -96,6 +96,8 @@ def groups(runs):
         "different: rising walks, and their reverses": reversed_ramps,
         "different: slow noise, 0.9, a spread higher": lambda s: halves("slow noise, 0.9", s, 1),
     }
+    for kind in KINDS:
+        designs[f"alike: two short halves of {kind}"] = lambda s, kind=kind: halves(kind, s, 0, 500)
     print("Comparisons with p under 0.05")
     for name, design in designs.items():
         report(name, lambda s, design=design: compare_groups(*design(s)).differ, runs)
@@ -138,7 +140,6 @@ def real_data(folder):
 
 
 if __name__ == "__main__":
-
     parts = {part.__name__: part for part in (unusual, leads, groups, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
