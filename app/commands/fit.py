@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
         new = read_new_file(args.predict, data) if args.predict else None
         options = {name: getattr(args, name) for name in (*_RECIPE, *_STUDY)}
         result = evaluate(data, **options, progress=progress)
-        explanation = result.explanation(_TERMS)
+        explanation = result.explanation(_TERMS, progress)
         shuffled = result.shuffled(progress) if args.shuffle else None
         predictions = None if new is None else result.predict(new, progress)
         forecast = result.forecast() if result.study.design == "forecast" else None

@@ -15,7 +15,7 @@ from ..streams.stream import Stream
 from .answers import held_out_answers, to_answer
 from .forecasts import LAST_VALUE
 from .scores import Score, score
-from .study import Study
+from .study import SUMMARY_STATISTICS, Study
 
 _MEAN, _MAJORITY, _DRIFT = "the mean", "the majority class", "the last value with drift"
 _TIME, _COVARIATES = "the time so far", "the covariates alone"
@@ -24,6 +24,7 @@ _ROWS = "the number of rows"
 BLIND_GUESSES = frozenset({_MEAN, _MAJORITY, LAST_VALUE, _DRIFT, _TIME, _COVARIATES})
 
 _MOST_RAW_VALUES = 400
+_MOST_RAW_NUMBERS = 20_000_000
 _MOST_SAMPLES = 64
 _KERNEL = "gaussian-kernel"
 _SCREENED = 500
@@ -139,8 +140,9 @@ def _needs_a_kernel(study: Study, matrix: Floats) -> bool:
 
 def _features(streams: Batches, progress: Progress) -> dict[str, Floats]:
     count, width, done = len(streams), len(streams.channels), 0
-    samples = max(min(streams.lengths.max(), _MOST_SAMPLES, _MOST_RAW_VALUES // width), 2)
-    summaries, raw = np.empty((count, 6, width)), np.empty((count, samples, width))
+    values_each = min(_MOST_RAW_VALUES, _MOST_RAW_NUMBERS // count)
+    samples = max(min(streams.lengths.max(), _MOST_SAMPLES, values_each // width), 2)
+    summaries, raw = np.empty((count, SUMMARY_STATISTICS, width)), np.empty((count, samples, width))
     for places, batch in streams.chunks(_CHUNK_ROWS):
         progress(done / count, "Summarising the streams")
         values, done = batch.values, done + len(places)

@@ -1,13 +1,14 @@
 """All that predicting needs, and nothing else: no ids, and no rows of the training data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats
+from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..features import Streams, as_batches
@@ -81,16 +82,20 @@ class Predictor:
         >>> list(model.predict(sc.generators.ward(5, seed=1)))
         ['id', 'predicted', 'P(hr first)', 'P(temp first)', 'novelty', 'unfamiliar']
         """
-        data = self._as_dataset(new)
-        return self._predict(data, self.timing.apply(data.streams), progress)
+        if not len(data := self._as_dataset(new)):
+            raise InputError("There are no streams. Give at least one.")
+        if not (self.timing.window and data.windowing and isinstance(data.streams, Windows)):
+            return self._predict(data, self.timing.apply(data.streams), progress)
+        series, chosen = data.windowing.series, data.streams.lasts
+        if len(data) == data.windowing.count:
+            return self._predict(series, self.timing.apply(series.streams), progress)
+        return self._predict_some(series, lambda windows: np.isin(windows.lasts, chosen), progress)
 
     def forecast(self, series: Dataset) -> pd.DataFrame:
         """`predict`, for only those times that lie past the end of each series."""
-        views, horizon = replace(self.timing, step=1).apply(series.streams), self.timing.horizon
-        if horizon is None or not isinstance(windows := views.streams, Windows):
+        if (horizon := self.timing.horizon) is None:
             raise InputError("This is no forecast. Read the series with a window and a target.")
-        late = windows[is_past_the_end(windows, horizon)]
-        return self._predict(series, Views(late, late.owners, late.index), silent)
+        return self._predict_some(series, lambda windows: is_past_the_end(windows, horizon), silent)
 
     def outputs(self, streams: Streams, covariates: pd.DataFrame | None = None) -> Floats:
         """The estimator's answers for streams as they stand: (streams,) or (streams, classes)."""
@@ -119,7 +124,7 @@ class Predictor:
         if self.schema and (is_file or is_table):
             new = read_like(new, self.schema)
         if isinstance(new, Dataset):
-            return new.windowing.series if new.windowing else new
+            return new
         streams = as_batches(new, self.channels).streams()
         if isinstance(new, list | tuple):  # Batches keep no dates.
             streams = [
@@ -127,6 +132,13 @@ class Predictor:
                 for stream, given in zip(streams, new, strict=True)
             ]
         return Dataset(streams, list(range(1, len(streams) + 1)))  # type: ignore[arg-type]
+
+    def _predict_some(
+        self, series: Dataset, pick: Callable[[Windows], Flags], progress: Progress
+    ) -> pd.DataFrame:
+        every = cast(Windows, replace(self.timing, step=1).apply(series.streams).streams)
+        some = every.take(pick(every))
+        return self._predict(series, Views(some, some.owners, some.index), progress)
 
     def _predict(self, data: Dataset, views: Views, progress: Progress) -> pd.DataFrame:
         covariates = views.covariates(self._covariates_of(data))

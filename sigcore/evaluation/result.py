@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from numbers import Real
 from os import PathLike
 from typing import IO, Any
@@ -18,7 +17,6 @@ from ..models import Recipe
 from ..output.export import replacing
 from ..output.tables import feature_table
 from ..reading.notes import quoted
-from ..streams.display import html_card
 from .baselines import length_warning
 from .coverage import Coverage, checked_bounds, error_bounds
 from .curves import shuffled_score
@@ -28,7 +26,8 @@ from .fitting import Fit
 from .forecasts import LAST_VALUE
 from .novelty import Novelty
 from .predictor import Predictor, answer_table, as_written
-from .scores import BRIER, Score, score, scores_over_time, shown
+from .printing import as_html, as_text
+from .scores import BRIER, LEAST_UNITS, Score, score, scores_over_time
 from .space import Space, signature_space
 from .study import Study
 from .verdict import Verdict, judge
@@ -36,17 +35,35 @@ from .verdict import Verdict, judge
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """What `evaluate` returns. Print it for the verdict, and see docs/fitting.md for the rest."""
+    """What `evaluate` returns. Print it for the verdict, the score and the baselines.
+
+    Attributes
+    ----------
+    study : Study
+        The cases and their split. Its `question` and `summary` are sentences.
+    fit : Fit
+        Its `model` is the final estimator.
+    baselines : dict of Score
+        By name, starting with the blind guess.
+    at : int, optional
+        A place on the path of penalties, in place of the one that each fold chose.
+    threshold, positive : optional
+        As `at_threshold` set them.
+
+    Examples
+    --------
+    >>> import sigcore as sc
+    >>> result = sc.evaluate(sc.generators.ward(60), depth=2, windows=1, model="ridge")
+    >>> result.score.metric, len(result.held_out())
+    ('accuracy', 60)
+    """
 
     study: Study
     fit: Fit
     baselines: dict[str, Score]
     at: int | None = None
-    """A place on the path of penalties, in place of the one that each fold chose."""
     threshold: float | None = None
-    """The probability from which the positive class is predicted, in place of the likeliest."""
     positive: str | None = None
-    """The class to be found, in place of the rarest."""
 
     @property
     def outputs(self) -> Floats:
@@ -79,6 +96,11 @@ class Evaluation:
             found.append(
                 f'The model cannot see the last value of "{study.target_name}". '
                 "To let it, name that among the channels."
+            )
+        if (units := study.split.held_out_units.max() + 1) < LEAST_UNITS:
+            found.append(
+                f"It takes {LEAST_UNITS} independent streams or groups to tell any score from "
+                f"chance, and the test has {units}."
             )
         return [*filter(None, [length_warning(study)]), *found]
 
@@ -213,11 +235,11 @@ class Evaluation:
     def space(self) -> Space:
         return signature_space(self.study, self.recipe.augment)
 
-    def explanation(self, most: int = 20) -> Explanation:
+    def explanation(self, most: int = 20, progress: Progress = silent) -> Explanation:
         """The table of `terms`, with a `sentence` that names the recipe or says why it is empty."""
         if not self.verdict.predicts:
             return NOTHING_PREDICTED
-        return explain(self.study, self.fit, self.baselines, most).at(self.at)
+        return explain(self.study, self.fit, self.baselines, most, progress).at(self.at)
 
     def terms(self, most: int = 20) -> pd.DataFrame:
         """The terms that the model leans on, or that a linear stand-in for it does.
@@ -266,27 +288,10 @@ class Evaluation:
             file.write(page)
 
     def __repr__(self) -> str:
-        above, scores, below = self._sections()
-        width = max(map(len, scores))
-        rows = [f"  {name:{width}}  {result}" for name, result in scores.items()]
-        return "\n".join([*above, "", *rows, "", *below])
+        return as_text(self)
 
     def _repr_html_(self) -> str:
-        (verdict, *above), scores, below = self._sections()
-        rows = [(shown(result.value), result.interval) for result in scores.values()]
-        table = pd.DataFrame(rows, list(scores), [self.score.direction, "95% interval"])
-        lines = "<br>".join(map(escape, [*above, *below]))
-        return f"{html_card(verdict, table)}<p>{lines}</p>"
-
-    def _sections(self) -> tuple[list[str], dict[str, Score], list[str]]:
-        study, members = self.study, len(self.fit.model.members_)
-        below = [f"Also: {self.other_score}" + (f"; {self.brier.brief}" if study.classes else "")]
-        if study.classes and (study.metrics[0] == "AUC" or self.threshold is not None):
-            below.append(str(self.detection))
-        below += [str(self.coverage)] if self.coverage else []
-        below.append(f"Recipe{f', the best of {members} averaged' * (members > 1)}: {self.recipe}")
-        above = [str(self.verdict), study.summary, *self.warnings]
-        return above, {"signatures": self.score} | self.baselines, below
+        return as_html(self)
 
     @property
     def _positive(self) -> int:

@@ -20,7 +20,7 @@ from .study import Study
 
 BRIER = "Brier score"
 # With fewer independent units, all could fall one way by chance more than one time in 20.
-_LEAST_UNITS = 5
+LEAST_UNITS = 5
 _MOST_MOMENTS = 50
 _LEAST_SHARE_LEFT = 0.05
 
@@ -171,7 +171,7 @@ def _share_below(values: Floats, others: Floats) -> Floats:
 
 def _margin(influences: Floats) -> float:
     count = len(influences)
-    if count < _LEAST_UNITS:
+    if count < LEAST_UNITS:
         return math.inf
     return float(
         stdtrit(count - 1, 0.975) * math.hypot(*influences) * math.sqrt(count / (count - 1))

@@ -1,5 +1,6 @@
 """Which cases an evaluation holds out. `Cases` then says which are left to train on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -80,9 +81,7 @@ def derived_split(cases: Cases, targets: NDArray[Any], are_classes: bool, seed: 
         tests = cases.periods(2, 0.75) if is_large else cases.periods(FOLDS, 0.5)
         if cases.groups is not None:
             tests = [hand & np.any(tests, axis=0) for hand in cases.hands(strata, FOLDS, seed)]
-        description = (
-            f"walking forward in time through the last {'quarter' if is_large else 'half'}"
-        )
+        description = "walking forward in time"
     elif once:
         tests, description = cases.hands(strata, 4, seed)[:1], "a random quarter"
     elif cases.count <= _MOST_LEFT_OUT_SINGLY:
@@ -96,13 +95,19 @@ def derived_split(cases: Cases, targets: NDArray[Any], are_classes: bool, seed: 
         if test.any()
     ]
     if cases.spans is not None:  # The walk starts once there is something to learn from.
-        folds = [fold for fold in folds if can_learn(targets[fold[0]])] or folds
+        folds = [fold for fold in folds if _can_start(cases, targets, fold[0])] or folds[-1:]
     training = folds[0][0] if once else everything
     return Split(folds, training, _units(cases, targets, np.any(tests, axis=0)), description)
 
 
 def can_learn(targets: NDArray[Any]) -> bool:
     return len(targets) >= LEAST_STREAMS and np.ptp(targets) > 0
+
+
+def _can_start(cases: Cases, targets: NDArray[Any], train: Indices) -> bool:
+    with suppress(InputError):  # from a model that has too few cases to hold any out
+        return can_learn(targets[train]) and bool(cases.take(train).folds(targets[train]))
+    return False
 
 
 def _units(cases: Cases, targets: NDArray[Any], held_out: Flags) -> Indices:

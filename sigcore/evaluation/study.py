@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..features import Batches, as_batches
-from ..limits import whole_number
+from ..limits import check_bytes, whole_number
 from ..models import Featuriser
 from ..models.folds import Cases
 from ..models.targets import LEAST_STREAMS, are_classes, as_classes, as_quantity
@@ -30,6 +30,7 @@ from .wording import held_out_clause, question, with_omissions
 TargetKind = Literal["classes", "quantity"]
 KINDS: tuple[TargetKind, ...] = ("classes", "quantity")
 
+SUMMARY_STATISTICS = 6
 _IMBALANCE = 2
 
 
@@ -195,6 +196,8 @@ def prepare(
                 )
     else:
         views = timing.apply(used.streams)
+    summaries = SUMMARY_STATISTICS * len(views.owners) * len(used.channels)
+    check_bytes("The baselines", summaries, "Use fewer channels, or a longer step or wait.")
     if timing.every:
         cases, split = replace(cases, groups=cases.group_numbers), split.among(views.owners)
     names = used.sources if used.windowing and used.sources else used.ids

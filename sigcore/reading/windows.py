@@ -76,7 +76,7 @@ def cut_windows(
         ids=[f"{name} @ {row + 1}" for name, row in zip(data.ids, rows, strict=True)],
         sources=data.ids,
         is_test=data.is_test if is_test is None else is_test[windows.lasts],
-        windowing=Windowing(series, window, step, horizon, targets),
+        windowing=Windowing(series, window, step, horizon, targets, len(windows)),
     )
 
 

@@ -140,6 +140,8 @@ class Windowing:
     horizon: int | str
     history: NDArray[Any] | None
     """The target at each row of the series, laid end to end. None if a series has just one."""
+    count: int
+    """How many windows were cut. A Dataset with fewer is a selection of them."""
 
 
 def _take(entries: Any, places: Indices) -> Any:

@@ -177,4 +177,4 @@ def test_a_few_examples_are_each_left_out_in_turn(random, count):
     assert [len(test) for _, test in result.study.split.folds] == [1] * count
     assert "leaving one out" in result.study.summary
     assert count < 12 or result.score.value > 0.9
-    assert count > 4 or result.verdict.answer == "no"
+    assert count > 4 or (result.verdict.answer == "no" and "the test has 4" in repr(result))

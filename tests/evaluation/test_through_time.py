@@ -133,7 +133,7 @@ def test_forecasts_run_past_the_last_row_from_one_window_of_rows(forecast):
             last = forecast.predict(data).iloc[-1]
             assert last["time"] == ahead["time"].iloc[-1]
             assert last["predicted"] == pytest.approx(ahead["predicted"].iloc[-1])
-    with pytest.raises(sc.InputError, match="A window is 12 hours long.* lasts 11 hours"):
+    with pytest.raises(sc.InputError, match=r"A window is 12 hours long.* lasts 11 hours"):
         forecast.predict(table.tail(12))
 
 
@@ -189,3 +189,15 @@ def test_a_guess_from_the_time_alone_ranks_no_stream_at_any_one_moment():
     table = table[(table["outcome"] == 0) | (table["id"] < 70)]
     scores = sc.evaluate(sc.read_streams(table), every=5, **RIDGE).over_time()
     assert scores.query("model == 'the time so far'")["value"].tolist() == [0.5] * 4
+
+
+def test_a_selection_of_windows_gets_just_their_forecasts(forecast):
+    data = forecast.study.data
+    some, every = forecast.predict(data[100:105]), forecast.predict(data)
+    assert len(every) == len(data) + 3
+    pd.testing.assert_frame_equal(some, every[100:105].reset_index(drop=True))
+
+
+def test_a_short_series_is_walked_from_where_there_is_enough_to_learn():
+    result = sc.evaluate(sc.read_streams(load(60), target="load", window=10), **RIDGE)
+    assert 10 <= len(result.outputs) < 25
