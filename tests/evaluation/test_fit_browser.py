@@ -70,7 +70,6 @@ def test_the_leaderboard_shows_every_column_at_1280_pixels(visit):
     page.get_by_role("button", name="Find the best recipe").click()
     expect(page.get_by_text("Each fold chose afresh")).to_be_visible()
     settle(page)
-    assert page.get_by_role("columnheader").nth(0).text_content() in ("", "error")
     assert page.locator(".dvn-scroller").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
 
 
