@@ -7,6 +7,8 @@ from handwriting import DIGITS
 from playwright.sync_api import expect
 from wards import HR, TEMP, write_ward
 
+import sigcore as sc
+
 expect.set_options(timeout=30_000)
 
 
@@ -42,6 +44,12 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
     assert headline == f"Accuracy {script['result'].score.value:.3f}"
     assert script["data"].channels == (HR, TEMP, "spo2")
     assert "Yes: signatures predict" in download(page, "Report").read_text(encoding="utf-8")
+    expected = script["result"].predict(new)
+    assert sc.load_model(download(page, "Model")).predict(new).equals(expected)
+    page.get_by_text("With its check").click()
+    expect(page.get_by_text("nothing of any one stream")).to_be_visible()
+    settle(page)
+    assert sc.load_model(download(page, "Model")).predict(new).equals(expected.iloc[:, :-2])
 
 
 def test_back_from_explore_returns_to_the_same_file_cut_off_and_tab(visit, tmp_path):
@@ -70,6 +78,7 @@ def test_the_leaderboard_shows_every_column_at_1280_pixels(visit):
     page.get_by_role("button", name="Find the best recipe").click()
     expect(page.get_by_text("Each fold chose afresh")).to_be_visible()
     settle(page)
+    assert "tab=recipes" in page.url
     assert page.locator(".dvn-scroller").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
 
 

@@ -7,6 +7,9 @@ from driving import app_test, link_of, views
 from fit_driving import change, figure, headline, open_tab, pick, press, run_script, uploaded, words
 from wards import write_ward
 
+import sigcore as sc
+from sigcore import generators
+
 
 @pytest.fixture(autouse=True)
 def in_its_own_folder(tmp_path, monkeypatch):
@@ -104,3 +107,25 @@ def test_an_upload_is_followed_through_time_and_held_out_by_group(tmp_path):
     assert result.study.data.group_name == "bed"
     assert result.study.covariate_names == ("age",)
     assert result.study.summary.replace('"', "") in said
+
+
+@pytest.mark.parametrize(("data", "slot"), [("model", "fit-model"), ("upload", "upload")])
+def test_a_saved_model_goes_straight_to_predicting(data, slot):
+    result = sc.evaluate(
+        sc.read_streams(write_ward("ward.csv")), cutoff=30, **sc.Recipe().parameters
+    )
+    result.save("ward.sigcore")
+    app = pick(app_test("fit", data=data), "ward.sigcore", slot)
+    assert link_of(app) == {"data": "model"}
+    assert str(result.score) in words(app)
+    pick(app, write_ward("new.csv", 12, seed=2, target=False), "fit-new")
+    pd.testing.assert_frame_equal(app.dataframe[0].value, result.predict("new.csv"))
+
+
+def test_a_damaged_model_is_refused_and_can_be_replaced(tmp_path):
+    (tmp_path / "bad.sigcore").write_text("id,time,x\n")
+    app = pick(app_test("fit", data="model"), "bad.sigcore", "fit-model")
+    assert "bad.sigcore" in app.error[0].value
+    sc.evaluate(generators.signed_area(30), **sc.Recipe().parameters).save("good.sigcore")
+    assert not pick(app, "good.sigcore", "fit-model").error
+    assert "It needs the columns x, y." in words(app)

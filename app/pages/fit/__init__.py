@@ -13,6 +13,7 @@ from . import (
     kernel,
     predict,
     recipes,
+    saved_model,
     score,
     streams,
     terms,
@@ -38,11 +39,14 @@ _DURING_A_SEARCH = ("score", "recipes")
 
 def render() -> None:
     SETTINGS.load()
+    saved_model.catch_upload()
     row = st.container(horizontal=True, vertical_alignment="center", key="fit-data-row")
     with row:
         choose_data()
     if DATA.value == "draw":
         drawing.render(row)
+    elif DATA.value == "model":
+        saved_model.render(row)
     elif source := load_source(row):
         _fit(source, row)
 

@@ -52,4 +52,8 @@ def render(fitted: Fitted) -> None:
 
 
 def _chain_label(chain: str) -> str:
-    return ", ".join(step.augmentation.label for step in parse_steps(chain)) or "None"
+    labels = []
+    for step in parse_steps(chain):
+        options = ", ".join(str(step).split(":")[1:])
+        labels.append(step.augmentation.label + f" ({options})" * bool(options))
+    return ", ".join(labels) or "None"

@@ -19,7 +19,7 @@ from ...settings import Setting, Settings
 
 MAX_DEPTH = 8
 
-TITLES = {"upload": "Your own file", "draw": "Draw your own"} | {
+TITLES = {"upload": "Your own file", "model": "A saved model", "draw": "Draw your own"} | {
     key: entry.title
     for table in (gallery.GALLERY, gallery.SERIES, GENERATORS)
     for key, entry in table.items()

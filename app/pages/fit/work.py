@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from sigcore.evaluation import Evaluation
+from sigcore.evaluation import Evaluation, Predictor
 from sigcore.evaluation.baselines import baseline_scores
 from sigcore.evaluation.explaining import Explanations, explain
 from sigcore.evaluation.fitting import Fit, fit_study
-from sigcore.evaluation.improving import search_with_interims
+from sigcore.evaluation.jobs import final_model, search_with_interims
 from sigcore.evaluation.space import Space, signature_space
 from sigcore.evaluation.study import Study
 
@@ -50,12 +50,6 @@ class Fitted(Prepared):
     is_final: bool
     """False while a search is still improving on the result."""
 
-    @property
-    def model_key(self) -> Hashable:
-        """Changes whenever the final model's answers could."""
-        result = self.result
-        return self.key, _key(result.fit), result.at, result.threshold, result.positive
-
     def remember(self, stage: str, compute: Callable[[], T], *inputs: Hashable) -> T:
         """Light work that depends on the fit."""
         if not self.is_final:
@@ -65,6 +59,11 @@ class Fitted(Prepared):
 
     def space(self) -> Space:
         return self.work_out("fit space", signature_space, self.result.recipe.augment)
+
+    def predictor(self) -> Predictor:
+        result, public = self.result, self.source.public
+        key = (self.key, _key(result.fit), result.at, result.threshold, result.positive)
+        return remember_heavy("fit predictor", key, partial(final_model, result), public=public)
 
     def explanations(self) -> Explanations:
         work = partial(explain, baselines=self.result.baselines, most=TERMS_SHOWN)

@@ -1,11 +1,13 @@
-"""The automatic search, for someone who is watching: a verdict at once, and better ones after."""
+"""Steps of an evaluation in the form that another process takes: each reports to `progress`."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ..base.progress import stretch
+from ..base.progress import Progress, stretch
 from .baselines import baseline_scores
 from .fitting import Fit, Parameters, fit_study, rival_models
+from .predictor import Predictor
+from .result import Evaluation
 from .scores import Score
 from .study import Study
 
@@ -37,3 +39,9 @@ def search_with_interims(study: Study, first: Parameters, progress: Callable[...
     baselines = baseline_scores(study, rival_models({}), stretch(report, _FIRST, _BASELINES))
     searching = stretch(report, _FIRST + _BASELINES, 1 - _FIRST - _BASELINES)
     return fit_study(study, {}, searching, show), baselines
+
+
+def final_model(result: Evaluation, progress: Progress) -> Predictor:
+    """`result.predictor`, which on first use learns what is familiar."""
+    progress(0, "Learning which streams are familiar")
+    return result.predictor
