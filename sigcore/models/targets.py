@@ -52,7 +52,8 @@ def as_classes(
     if len(classes) > (most := min(most, MAX_CLASSES, streams - 1)):
         raise LimitError(
             f"{name} has {len(classes):,} classes, and the limit for {streams:,} streams is "
-            f"{most}. Merge rare classes, or treat it as a quantity, as SignatureRegressor does."
+            f"{most}. Merge rare classes or, if it is continuous, treat it as a quantity, as "
+            "SignatureRegressor does."
         )
     return classes, positions
 
@@ -66,16 +67,19 @@ def _check_variety(targets: NDArray[Any], sameness: str, name: str) -> None:
 
 
 def _known_targets(y: ArrayLike | None, streams: int) -> NDArray[Any]:
+    # Some of these words are the ones that scikit-learn's estimator checks look for.
     if y is None:
-        raise InputError("There is no target. Pass y, with one value for each stream.")
+        raise InputError(
+            "There is no target. A fit requires y to be passed, but the target y is None."
+        )
     if np.shape(y) not in ((streams,), (streams, 1)):
         raise InputError(
             f"y must have one value for each of the {streams:,} streams; got shape {np.shape(y)}."
         )
     if streams < LEAST_STREAMS:
         raise InputError(
-            f"A fit needs at least {LEAST_STREAMS} streams; got {streams}. Add streams, or cut "
-            "a long series into windows."
+            f"A fit needs at least {LEAST_STREAMS} streams; got n_samples = {streams}. Add "
+            "streams, or cut a long series into windows."
         )
     targets = np.ravel(y)
     if (missing := np.flatnonzero(pd.isna(targets))).size:
