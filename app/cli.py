@@ -25,10 +25,7 @@ class OneLineParser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # A redirected stream takes the system's code page, which may lack a minus sign.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    _prepare_output()
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "app")
@@ -44,11 +41,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         args.run(args)
-        _flush()
+        sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        _discard_output()
+        _close_output()
     except (InputError, OSError) as error:
         print("sigcore:", *str(error).splitlines(), file=sys.stderr)
+        _close_output()
         return 1
     except MemoryError:
         print("sigcore:", OUT_OF_MEMORY, file=sys.stderr)
@@ -58,14 +56,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _flush() -> None:
-    """A full disk shows here. Python's own last flush would report it with a traceback."""
+def _prepare_output() -> None:
+    # Unbuffered output, as under PYTHONUNBUFFERED, writes what fits and reports no error.
+    if sys.stdout is sys.__stdout__ and isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        unowned = io.FileIO(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(unowned), "utf-8", line_buffering=True)
+    # A redirected stream takes the system's code page, which may lack a minus sign.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def _close_output() -> None:
+    """Drop what cannot be written. Python's own last flush would complain of it again."""
     try:
         sys.stdout.flush()
     except OSError:
-        _discard_output()
-        raise
-
-
-def _discard_output() -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

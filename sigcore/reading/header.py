@@ -91,13 +91,14 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
     could_name, cells = could_name[could_name >= top], head.cells.copy()
     # pandas writes the names of its levels down the first column, and the index's name below them.
     index = data - 1
-    if has_numbers and index - top >= 2 and head.fills[index] == 1 and is_misfit[index]:
+    if has_numbers and index - top >= 2 and head.fills[index] == 1 == head.words[index, 0]:
         cells[top:index, 0] = ""
     is_apart = np.append(np.diff(lines) > 1, False)
 
-    def merit(row: int) -> tuple[int, int, bool]:
-        roles = sum(is_named(cell, "id", "time", "target") for cell in cells[row])
-        return head.fills[row], roles if has_numbers else 0, not is_apart[row]
+    def merit(row: int) -> tuple[bool, int, int, bool]:
+        is_varied = len(set(cells[row, head.numeric][1:])) > 1 or head.numeric.sum() < 3
+        roles = sum(is_named(cell, "id", "time", "target", "quarter") for cell in cells[row])
+        return is_varied, head.fills[row], roles if has_numbers else 0, not is_apart[row]
 
     best: int = max(could_name.tolist(), key=merit)
     stop = best + 1

@@ -4,23 +4,12 @@ import io
 
 import numpy as np
 import pytest
+from small_tables import file, read, series
 
 import sigcore as sc
 from sigcore.reading import read_like
 
 GAP = np.nan
-
-
-def file(text, name="table.csv"):
-    return name, text.replace(" / ", "\n").encode()
-
-
-def read(text, **options):
-    return sc.read_streams(file(text), **options)
-
-
-def series(data, channel=0):
-    return [stream.values[:, channel].tolist() for stream in data.streams]
 
 
 def test_rows_are_sorted_with_ties_in_order_and_gaps_stay_in_their_stream():

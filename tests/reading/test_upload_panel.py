@@ -1,11 +1,14 @@
 """The upload panel, on its own and on the pages that use it."""
 
+import gc
+import weakref
 from pathlib import Path
 
 import pytest
-from driving import app_test
+from driving import app_test, settle
 from streamlit.testing.v1 import AppTest
 
+import sigcore as sc
 from sigcore_app import launch
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -14,8 +17,10 @@ SCRIPT = """
 if __name__ == "__main__":
     import streamlit as st
     from sigcore_app.controls.upload import upload_panel
+    from sigcore_app.state import visitor
+    visitor().begin_run()
     if not st.session_state.get("away"):
-        st.session_state["data"] = upload_panel()
+        st.session_state["data"] = upload_panel(like=st.session_state.get("like"))
 """
 
 
@@ -33,7 +38,7 @@ def run(app, popover=None):
 
 def upload(app, file, content=None):
     run(app, "another")
-    app.file_uploader[0].set_value([(Path(file).name, content or file.read_bytes(), "text/csv")])
+    app.file_uploader[-1].set_value([(Path(file).name, content or file.read_bytes(), "text/csv")])
     return run(app, "another")
 
 
@@ -98,3 +103,56 @@ def test_the_file_on_the_command_line_opens(monkeypatch):
     app = app_test("explore", source="upload")
     assert not app.exception
     assert any("clean.csv" in element.value for element in app.markdown)
+
+
+def test_a_new_file_drops_the_old_one_and_its_choices(app):
+    upload(app, CLEAN)
+    old = weakref.ref(change(app, "multiselect", "channels", ["hr"]))
+    assert upload(app, CLEAN).channels == ("hr", "temp")
+    gc.collect()
+    assert old() is None
+
+
+def test_the_join_is_shown_and_can_be_changed(app):
+    upload(app, "ward.csv", b"id,t,x\na,0,1\na,1,2\nb,0,3\nb,1,5\n")
+    run(app, "details")
+    app.file_uploader[0].set_value(("o.csv", b"id,twin,died\na,b,1\nz,a,0\n", "text/csv"))
+    assert run(app, "details").targets.tolist() == [0, 1]
+    assert app.multiselect(key="upload-join").value == ["twin"]
+    assert app.selectbox(key="upload-target").value == "died"
+    change(app, "multiselect", "join", ["id"])
+    assert app.dataframe[-1].value["id"].tolist() == ["b", "z"]
+
+
+def test_the_variable_and_value_can_be_named(app):
+    upload(app, "a.csv", b"t,what,how much\n0,hr,70\n1,bp,9\n2,hr,75\n")
+    assert change(app, "selectbox", "variable", "what").channels == ("hr", "bp")
+    assert change(app, "selectbox", "variable", "").channels == ("how much",)
+
+
+def test_a_target_on_each_row_offers_a_forecast(app):
+    upload(app, "a.csv", b"t,x,y\n" + b"".join(b"%d,%d,%d\n" % (t, -t, t * t) for t in range(12)))
+    change(app, "selectbox", "target", "y")
+    app.button(key="upload-answer-0").click()
+    assert run(app).targets.tolist() == [100, 121]
+
+
+def test_a_file_to_predict_can_be_asked_about(app):
+    app.session_state["like"] = sc.read_streams(CLEAN, channels="hr")
+    assert upload(app, INPUTS / "refused" / "day-or-month.csv") is None
+    app.button(key="upload-answer-1").click()
+    assert run(app).streams[0].values.ravel().tolist() == [70, 80, 75]
+
+
+def test_an_upload_outlasts_other_pages_and_its_loss_is_mentioned(visit):
+    page = visit("/?source=upload")
+    page.locator("input[type=file]").set_input_files(CLEAN)
+    page.get_by_text("3 streams of 3 to 4 rows").wait_for()
+    settle(page)
+    page.get_by_role("link", name="Learn").first.click()
+    page.wait_for_url("**/learn**")
+    settle(page)
+    page.go_back()
+    page.get_by_text("3 streams of 3 to 4 rows").wait_for()
+    page.reload()
+    page.get_by_text("The server no longer holds").wait_for()
