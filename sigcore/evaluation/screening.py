@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..models.folds import FOLDS
+from ..models.targets import are_classes
 from ..models.units import fences
 from ..reading.notes import counted, quoted
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
 from ..streams.horizons import rows_ahead, values_at
 from ..streams.stream import Stream
-from ..streams.windows import Windows
+from ..streams.windows import Joined, Windows
 
 _LEAST_TO_JUDGE = 20
 # A class too small for each fold to hold one is a slip if two others are this many times its size.
@@ -33,47 +34,69 @@ class Omission(NamedTuple):
 def without_wild_cells(data: Dataset, rows_seen: Indices) -> tuple[Dataset, list[Omission]]:
     """The data with a gap for each wild cell among the first `rows_seen` rows of each series."""
     series = data.windowing.series if data.windowing else data
-    streams, offsets, found = list(series.streams), np.r_[0, np.cumsum(rows_seen)], []
+    streams, found = _tame_streams(series, rows_seen, len(data))
+    covariates, more = _tame_covariates(series)
+    series, found = replace(series, streams=streams, covariates=covariates), found + more
+    if data.windowing and isinstance(windows := data.streams, Windows):
+        history, more = _tame_history(series, data, data.windowing.history)
+        if more:
+            ahead = rows_ahead(windows, data.windowing.horizon)
+            data = replace(data, targets=values_at(np.asarray(history), ahead))
+        # A target that is also a channel has been found twice.
+        if found := list(dict.fromkeys(found + more)):
+            data = replace(
+                data,
+                streams=replace(windows, joined=Joined(streams)),
+                covariates=None if covariates is None else series[windows.owners].covariates,
+                windowing=replace(data.windowing, series=series, history=history),
+            )
+    else:
+        data = series
+    return data, [Omission(counted(len(found), "wild cell"), ", and ".join(found))] * bool(found)
+
+
+def _tame_streams(data: Dataset, rows_seen: Indices, cases: int) -> tuple[list[Stream], list[str]]:
+    streams, found = list(data.streams), []
     seen = list(zip(streams, rows_seen, strict=True))
     cells = np.concatenate([stream.values[:rows] for stream, rows in seen])
     cells[~np.concatenate([stream.measured[:rows] for stream, rows in seen])] = np.nan
-
-    def name(cell: int, column: object, value: float) -> tuple[int, int]:
-        owner = int(np.searchsorted(offsets, cell, "right")) - 1
-        stream, row = streams[owner], cell - offsets[owner]
-        time = stream.clock.real(stream.times[[row]])[0]
-        found.append(
-            f'"{column}" is {value:g} in stream {quoted([series.ids[owner]])} at time '
-            f"{format(time, '.15g') if isinstance(time, float) else time}"
-        )
-        return owner, row
-
     for channel, column in enumerate(cells.T):
-        for cell in wild(column, len(data)):
-            owner, row = name(cell, data.channels[channel], column[cell])
+        for cell in wild(column, cases):
+            owner, row, place = _locate(data, rows_seen, cell)
+            found.append(f'"{data.channels[channel]}" is {column[cell]:g} {place}')
             streams[owner] = _with_gap(streams[owner], row, channel)
-    if data.windowing and isinstance(windows := data.streams, Windows):
-        history, targets = data.windowing.history, data.targets
-        if (
-            history is not None
-            and history.dtype.kind == "f"
-            and len(slips := wild(history, len(data)))
-        ):
-            for cell in slips:
-                name(cell, data.target_name, history[cell])
-            history = np.where(np.isin(np.arange(len(history)), slips), np.nan, history)
-            targets = values_at(history, rows_ahead(windows, data.windowing.horizon))
-        if found:
-            windows = Windows.of(streams, windows.owners, windows.starts, windows.ends)
-            windowing = replace(
-                data.windowing, series=replace(series, streams=streams), history=history
-            )
-            streams_now = replace(windows, from_zero=True)
-            data = replace(data, streams=streams_now, targets=targets, windowing=windowing)
-    elif found:
-        data = replace(data, streams=streams)
-    found = list(dict.fromkeys(found))
-    return data, [Omission(counted(len(found), "wild cell"), ", and ".join(found))] * bool(found)
+    return streams, found
+
+
+def _tame_covariates(data: Dataset) -> tuple[pd.DataFrame | None, list[str]]:
+    if data.covariates is None:
+        return None, []
+    table, found = data.covariates.reset_index(drop=True), []
+    for name in table.select_dtypes("float").columns:
+        for row in wild(values := table[name].to_numpy(copy=True), len(data)):
+            found.append(f'"{name}" is {values[row]:g} in stream {quoted([data.ids[row]])}')
+            table[name] = table[name].mask(table.index == row)
+    return table, found
+
+
+def _tame_history(
+    series: Dataset, windows: Dataset, history: NDArray[Any] | None
+) -> tuple[NDArray[Any] | None, list[str]]:
+    if history is None or are_classes(history):
+        return history, []
+    slips, name = wild(history, len(windows)), windows.target_name
+    lengths = np.array([len(stream) for stream in series])
+    found = [f'"{name}" is {history[n]:g} {_locate(series, lengths, n)[2]}' for n in slips]
+    return np.where(np.isin(np.arange(len(history)), slips), np.nan, history), found
+
+
+def _locate(data: Dataset, lengths: Indices, cell: int) -> tuple[int, int, str]:
+    """The stream and the row at a position among rows laid end to end, and those in words."""
+    owner = int(np.searchsorted(np.cumsum(lengths), cell, "right"))
+    row = cell - int(lengths[:owner].sum())
+    time = data[owner].index[row]
+    when = f"{time:.15g}" if isinstance(time, float) else time
+    return owner, row, f"in stream {quoted([data.ids[owner]])} at time {when}"
 
 
 def wild(values: Floats, cases: int) -> Indices:

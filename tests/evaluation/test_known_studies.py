@@ -137,6 +137,15 @@ def test_and_one_wild_cell_of_a_series(random):
     assert '1 wild cell ("price" is -99999' in result.study.summary
 
 
+def test_and_one_wild_covariate(random):
+    table, reading, _ = studies.with_covariates(random)
+    clean = evaluate(table, **reading)
+    table.loc[table["id"] == 3, "age"] = 6_500
+    result = evaluate(table, **reading)
+    assert '1 wild cell ("age" is 6500 in stream "3")' in result.study.summary
+    assert result.score.value == pytest.approx(clean.score.value, abs=0.03)
+
+
 def test_spikes_that_are_the_signal_are_not_wild(random):
     labels, paths = coins(random, 100, 0.08), walks(random, 100)
     paths[labels == 1, 5, 0] = 500
