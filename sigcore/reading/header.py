@@ -97,7 +97,7 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
 
     def merit(row: int) -> tuple[bool, int, int, bool]:
         is_varied = len(set(cells[row, head.numeric][1:])) > 1 or head.numeric.sum() < 3
-        roles = sum(is_named(cell, "id", "time", "target", "quarter") for cell in cells[row])
+        roles = sum(map(_has_role, cells[row]))
         return is_varied, head.fills[row], roles if has_numbers else 0, not is_apart[row]
 
     best: int = max(could_name.tolist(), key=merit)
@@ -105,17 +105,21 @@ def _worded(head: _Head, is_full: Flags, lines: Indices) -> Header | None:
     while stop < data < len(lines) and _are_units(head, stop, data):
         stop += 1
     names, rows = _joined(cells[top:stop], best - top)
-    if len(rows) > 1 and head.cells[stop : stop + 2, 0].tolist() == ["0", "1"]:
-        names[0] = (
-            "" if all(cells[top:stop, 0]) and not is_named(names[0], "id", "time") else names[0]
-        )
+    # Without an index's name, the levels' names stand above plain row numbers.
+    is_numbered = head.cells[stop : stop + 2, 0].tolist() == ["0", "1"]
+    if is_numbered and len(rows) > 1 and all(cells[top:stop, 0]) and not _has_role(names[0]):
+        names[0] = ""
     return Header(top + min(rows), top + max(rows) + 1, stop, names)
+
+
+def _has_role(name: str) -> bool:
+    return is_named(name, "id", "time", "target", "quarter")
 
 
 def _are_units(head: _Head, row: int, data: int) -> bool:
     """Whether a row has no values, and has words where the first row of data has values."""
     above_values = ~head.gaps[row, head.values[data]]
-    lacks_first = head.filled[data, 0] and not head.filled[row, 0]
+    lacks_first = head.gaps[row, 0] and not head.gaps[data, 0]
     return not head.values[row].any() and bool(
         lacks_first or (above_values.size > 1 and above_values.any())
     )
@@ -132,12 +136,11 @@ def _joined(block: NDArray[Any], best: int) -> tuple[list[str], list[int]]:
     levels[-1] = block[-1]
     telling = [n for n, level in enumerate(levels) if len(set(level[1:])) > 1]
     telling = telling if len(telling) > 1 else sorted({*telling, best})
-    is_repeated = (
-        pd.Series(levels[best]).where(block.any(axis=0).astype(bool)).duplicated(keep=False)
-    )
-    for column in np.flatnonzero(
-        (is_repeated | (block[best] == "")) & block.any(axis=0).astype(bool)
-    ):
+    is_used = block.any(axis=0).astype(bool)
+    has_repeats = pd.Series(levels[best, is_used]).duplicated().any()
+    for column in np.flatnonzero(is_used):
+        if names[column] and (not has_repeats or not column or _has_role(names[column])):
+            continue
         rows = range(best, len(block)) if column == 0 and not levels[telling, 0].any() else telling
         rows = [n for n in rows if levels[n, column] not in GAPS]
         names[column] = " ".join(levels[rows, column])
@@ -155,6 +158,5 @@ def _names_columns(head: _Head, row: int) -> bool:
         return not cells[0] or all("." in cell for cell in below[0])
     over_numbers = head.words[row] & ~head.words[row + 1 :].any(axis=0) & head.numeric
     return bool(over_numbers[0] or 2 * over_numbers.sum() > len(cells)) or any(
-        is_named(cell, "id", "time", "target") and cell not in below[:, n]
-        for n, cell in enumerate(cells)
+        _has_role(cell) and cell not in below[:, n] for n, cell in enumerate(cells)
     )

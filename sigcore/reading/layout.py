@@ -81,11 +81,11 @@ def wide_ids(table: Table, names: list[str]) -> tuple[str, ...]:
         is_unique = table.has_header and table.distinct(*texts) == len(table) > 3
         return tuple(ids or texts * is_unique)
     labels = table.holding(names, "text") or [name for name in names[:1] if name not in dated]
-    labels.sort(key=lambda name: table[name].present.null_count > 0)
-    for name in labels:
-        if not is_named(name, "target") and table.distinct(*ids, name) > table.distinct(*ids):
+    labels = [name for name in labels if not is_named(name, "target")]
+    for name in sorted(labels, key=lambda name: table[name].present.null_count > 0):
+        if not ids or table.distinct(*ids, name) > table.distinct(*ids):
             ids.append(name)
-    return tuple(ids or [name for name in labels[:1] if not is_named(name, "target")])
+    return tuple(ids)
 
 
 def wide_targets(table: Table, names: list[str]) -> list[str]:

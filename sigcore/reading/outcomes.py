@@ -55,6 +55,10 @@ class _Match:
     is_loose: bool
 
     @property
+    def count(self) -> int:
+        return int((self.places >= 0).sum())
+
+    @property
     def affinity(self) -> int:
         """2 if both sides name the same thing, as patient and patient_id do; 1 for any id."""
         stems = [[re.sub(" ?id$", "", words(n)) for n in side] for side in (self.columns, self.on)]
@@ -163,19 +167,21 @@ def _best_match(
     # A key named like one of the streams' columns goes with that column alone.
     paired = {match.columns for match in matches if match.affinity == 2}
     matches = [m for m in matches if m.affinity == 2 or m.columns not in paired]
-    most = max((int((match.places >= 0).sum()) for match in matches), default=0)
+    most = max((match.count for match in matches), default=0)
     if not most:
         theirs = matches[0].keys if matches else []
         raise InputError(f"no id ({quoted(theirs, 3)}) is a stream's ({quoted(ids, 3)}).")
 
     def merit(match: _Match) -> tuple[bool, bool, int]:
-        is_full = (match.places >= 0).sum() >= Rule.JOIN.limit * most
-        return bool(is_full), len(match.keys) == len(outcomes), match.affinity
+        is_full = match.count >= Rule.JOIN.limit * most
+        return is_full, len(match.keys) == len(outcomes), match.affinity
 
     best = max(map(merit, matches))
     rivals: dict[bytes, _Match] = {}
     for match in matches:
-        if merit(match) == best and match.columns not in [m.columns for m in rivals.values()]:
+        # A key with the id's own name is never passed over in silence, however few it matches.
+        is_rival = merit(match) == best or (match.affinity == 2 > best[2] and match.count)
+        if is_rival and match.columns not in [m.columns for m in rivals.values()]:
             rivals.setdefault(match.places.tobytes(), match)
     if len(rivals) > 1:
         choices = {m.columns[0]: f'join by "{m.columns[0]}"' for m in rivals.values()}

@@ -48,7 +48,7 @@ class Rule(Enum):
     JOIN = (
         "An outcomes file has several possible keys",
         "Of those with {:.0%} of the most matches, the one named like the id",
-        0.9,
+        0.5,
     )
     SECOND_CLOCK = (
         "A channel is named as a time, and has a correlation of {} with the time",

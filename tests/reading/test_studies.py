@@ -37,6 +37,13 @@ def test_two_good_keys_are_a_question():
     assert read(WARD, outcomes=outcomes, join="case_id").targets.tolist() == [10, 20, 30]
 
 
+def test_row_numbers_that_match_more_ids_are_not_the_key():
+    data = read(WARD, outcomes=file("id,patient,outcome / 1,3,30 / 2,9,90 / 3,2,20"))
+    np.testing.assert_array_equal(data.targets, [np.nan, 20, 30])
+    with pytest.raises(AmbiguityError, match='join="patient"'):
+        read(WARD, outcomes=file("id,patient,outcome / 1,3,30 / 2,9,90 / 3,8,80"))
+
+
 def test_every_unmatched_id_is_kept():
     outcomes = file("id,outcome / " + " / ".join(f"{n},0" for n in range(2, 30)))
     join = read(WARD, outcomes=outcomes).join

@@ -109,6 +109,7 @@ def test_a_new_file_drops_the_old_one_and_its_choices(app):
     upload(app, CLEAN)
     old = weakref.ref(change(app, "multiselect", "channels", ["hr"]))
     assert upload(app, CLEAN).channels == ("hr", "temp")
+    run(app)  # the script itself stores the last result
     gc.collect()
     assert old() is None
 
