@@ -44,6 +44,9 @@ SHOWN = """() => {
     ...all(".js-plotly-plot", (chart) => `${chart.ariaLabel}: ${chart.data?.length} traces`),
   ];
 }"""
+# Widgets, views and Plotly all load when they are first needed.
+LOADED = """() => !document.querySelector(`[data-testid="stSkeleton"],
+  [data-testid="stBidiComponentRegular"]:empty, .sc-chart:not(.js-plotly-plot)`)"""
 LABEL = """(control) => {
   const key = control.closest("[class*=st-key-]")?.className.match(/st-key-(\\S+)/)[1];
   return `${key} ${control.innerText.slice(0, 40)}`;
@@ -118,8 +121,8 @@ class Walk:
 
     def shown(self):
         """What the page shows, once that has stopped changing."""
-        earlier, now = None, []
-        while now != earlier:
+        earlier, now = [], []
+        while not now or now != earlier:
             self.rest()
             earlier, now = now, [TIMING.sub("", line) for line in self.page.evaluate(SHOWN)]
         return now
@@ -127,8 +130,8 @@ class Walk:
     def rest(self):
         self.page.locator(".st-key-shell-projector").wait_for(state="attached")
         self.page.get_by_test_id("stProgress").first.wait_for(state="detached", timeout=180_000)
-        self.page.wait_for_load_state("networkidle")
         settle(self.page)
+        self.page.wait_for_function(LOADED)
         failed = self.page.get_by_text("sigcore failed").or_(
             self.page.get_by_test_id("stException")
         )
