@@ -47,7 +47,7 @@ def recover_path(
     Parameters
     ----------
     terms : Signature or LogSignature
-        The terms to match, up to depth 8.
+        The terms to match. Their log-signature may have up to 100: depth 8 in two channels.
     near : Stream, or array (length, channels), optional
         A path to stay close to.
     progress : callable, optional

@@ -23,7 +23,7 @@ from . import backend
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
 _MOST_REACH = 4.0
-_TAIL, _ROUGH_TAIL = 1e-11, 3e-3
+_TAIL, _ROUGH_TAIL = 1e-11, 1e-3
 # Cells × terms in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
 _NUMBERS_AT_ONCE = 20_000
 # A pass costs at least as much as this many cells.
