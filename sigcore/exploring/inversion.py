@@ -166,6 +166,8 @@ def _resampled_steps(values: Floats, count: int) -> Floats:
 
 
 def _check_size(terms: Terms) -> None:
+    if terms.values.ndim > 1:
+        raise InputError("These are the terms of a batch of streams. Recover one at a time.")
     count = term_count(len(terms.channels), terms.depth, log=True)
     if count > MAX_RECOVERED_TERMS:
         raise LimitError(

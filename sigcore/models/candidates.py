@@ -1,4 +1,4 @@
-"""The recipes that "auto" tries. They depend on the streams' shape alone, never on the target."""
+"""The recipes that "auto" tries. They depend on shapes alone, and on no target's value."""
 
 from dataclasses import replace
 from functools import cache
@@ -26,13 +26,17 @@ _RECENT_ROWS = "lead-lag:delays=1+2+3+4+5:pause=no,basepoint"
 _POOLED = "pooled-ridge"
 # From this many channels on, a few telling areas are lost among the rest unless they are picked.
 _MANY_CHANNELS = 14
-_SPARSE_CHAINS = ("time,basepoint", "")
+_WIDE_CHAINS = ("time,basepoint", "")
+# The lasso picks them, at the cost of a fit for each class.
+_SPARSE_PENALTIES = (0.1, 0.4)
+_SPARSE_CLASSES = 8
 
 # The size budget of one recipe: its columns, its whole matrix, and its work for iisignature.
 _COLUMNS = 2_000
 _SLOW_SOLVER_COLUMNS = 500
 _NUMBERS = 20_000_000
-_SPARSE_NUMBERS = 40_000_000
+_WIDE_NUMBERS = 40_000_000
+_ROLLED_ROWS = 2_000_000
 _WORK = 20_000_000
 _WORK_FOR_EACH_CELL = 200
 # Pooling needs this many rows in a stream to count anything. On long one-channel streams it is
@@ -50,17 +54,19 @@ def fixed_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe]]:
+def candidates(batches: Batches, parameters: dict[str, Any], classes: int) -> list[list[Recipe]]:
     """Recipes that keep to the parameters and the budget, in families that share their chain."""
     fixed = fixed_parameters(parameters)
     reads = find_model(fixed.get("model", "ridge")).reads
     if fixed.keys() >= {"augment", "depth", "windows", "model"} or reads == "paths":
         return [[Recipe(**fixed)]]
-    filled = "interpolate-gaps," if batches.has_gaps else ""
+    # Interpolating looks ahead, so sliding windows could no longer share their rows' work.
+    is_rolled = isinstance(batches, WindowBatches) and batches.rows > _ROLLED_ROWS
+    filled = "interpolate-gaps," if batches.has_gaps and not is_rolled else ""
     pooled = Recipe(filled, 2, 1, _POOLED)
     if reads == "shares":
         return [[replace(pooled, **fixed)]]
-    proposed = _plain_families(batches.rows / len(batches), filled)
+    proposed = _plain_families(batches.rows / len(batches), batches.has_gaps, filled)
     if not fixed.keys() & {"augment", "windows", "model"} and fixed.get("depth", 2) in (1, 2):
         proposed.append([pooled])
         if isinstance(batches, WindowBatches):
@@ -71,25 +77,32 @@ def candidates(batches: Batches, parameters: dict[str, Any]) -> list[list[Recipe
     families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])
     budget = _Budget(batches)
     affordable = [[recipe for recipe in family if budget.allows(recipe)] for family in families]
-    if len(batches.channels) >= _MANY_CHANNELS and _may_be_sparse(fixed):
-        sparse = (
-            Recipe(**{"augment": chain, "model": "lasso"} | fixed) for chain in _SPARSE_CHAINS
-        )
-        affordable += [
-            [recipe] for recipe in _distinct(list(sparse)) if budget.allows_sparse(recipe)
-        ]
+    if len(batches.channels) >= _MANY_CHANNELS:
+        affordable += _wide_families(budget, fixed, classes, affordable)
     return [family for family in affordable if family] or [families[0][:1]]
 
 
-def _may_be_sparse(fixed: dict[str, Any]) -> bool:
-    """Whether depth 2 on its own, beyond the usual budget, is among what was asked for."""
-    is_open = fixed.get("depth", 2) == 2 and fixed.get("windows", 1) == 1
-    return (
-        is_open and ("model" in fixed or "penalty" not in fixed) and fixed.get("model") != _POOLED
-    )
+def _wide_families(
+    budget: "_Budget", fixed: dict[str, Any], classes: int, others: list[list[Recipe]]
+) -> list[list[Recipe]]:
+    """Depth 2 on its own, beyond the usual budget, since depth 1 is blind to order."""
+    if fixed.get("depth", 2) != 2 or fixed.get("windows", 1) != 1:
+        return []
+    choices: list[dict[str, Any]] = [{"model": "ridge"}]
+    if classes <= _SPARSE_CLASSES and not fixed.keys() & {"model", "penalty"}:
+        choices += [{"model": "lasso", "penalty": penalty} for penalty in _SPARSE_PENALTIES]
+    families = [
+        [Recipe(**{"augment": chain} | choice | fixed) for choice in choices]
+        for chain in _WIDE_CHAINS
+    ]
+    tried = [recipe for family in others for recipe in family]
+    return [
+        [recipe for recipe in family if recipe not in tried and budget.allows_wide(recipe)]
+        for family in _distinct(families)
+    ]
 
 
-def _plain_families(length: float, filled: str) -> list[list[Recipe]]:
+def _plain_families(length: float, has_gaps: bool, filled: str) -> list[list[Recipe]]:
     delay = min(round(length / 16 + 1), MAX_DELAY)
     chains = [
         f"{filled}time,basepoint",
@@ -98,7 +111,7 @@ def _plain_families(length: float, filled: str) -> list[list[Recipe]]:
         f"{filled}lead-lag:delays={delay}:pause=no,time,basepoint",
         f"{filled}cumulative-sum,time,basepoint",
         f"{filled}rescale:keep_shape=yes,time-by-length,time,basepoint",
-        *([filled, "counts,time,basepoint"] if filled else []),
+        *([filled, "counts,time,basepoint"] if has_gaps else []),
     ]
     sizes = [size for size in _SIZES if 2 ** (size[1] - 1) <= length]
     return [[Recipe(chain, *size) for size in sizes] for chain in chains]
@@ -125,8 +138,10 @@ class _Budget:
             terms <= min(columns, _NUMBERS / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
         )
 
-    def allows_sparse(self, recipe: Recipe) -> bool:
-        return self._size(recipe)[0] <= _SPARSE_NUMBERS / len(self.batches)
+    def allows_wide(self, recipe: Recipe) -> bool:
+        terms, count = self._size(recipe)[0], len(self.batches)
+        is_solvable = recipe.model == "lasso" or min(terms, count) <= _COLUMNS
+        return is_solvable and terms <= _WIDE_NUMBERS / count
 
     def _size(self, recipe: Recipe) -> tuple[float, float]:
         """The columns, and the work for iisignature."""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
@@ -90,7 +91,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         batches = as_batches(X)
         cases = cases or Cases.of(X if isinstance(X, Dataset) else batches, groups, overlap)
         table = table_of(X, covariates, len(batches))
-        data = Labelled(batches, table, self._targets(y, sample_weight, cases), self.n_jobs)
+        data = Labelled(batches, table, self._targets(_flat(y), sample_weight, cases), self.n_jobs)
         rows = np.arange(len(batches))
         search = self._search(data, [(rows, rows[:0])])
         for note in search.notes:
@@ -293,6 +294,17 @@ class SignatureClassifier(ClassifierMixin, _SignatureModel):  # type: ignore[mis
                 raise InputError(f"class_weight does not suit these classes. {error}") from error
             weights = weights * each[positions]
         return Targets.of(positions, len(self.classes_), weights, cases)
+
+
+def _flat(y: ArrayLike | None) -> ArrayLike | None:
+    """The targets as an array, with scikit-learn's warning if they came as a column."""
+    if y is None:
+        return None
+    targets = np.asarray(y)
+    if targets.shape[1:] == (1,):
+        message = "A column-vector y was passed when a 1d array was expected. Use y.ravel()."
+        warnings.warn(message, DataConversionWarning, stacklevel=3)
+    return targets
 
 
 @dataclass(frozen=True, eq=False)

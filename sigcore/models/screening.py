@@ -139,7 +139,7 @@ class Screening:
         return min(near, key=lambda trial: (-trial.terms, trial.rank))
 
     def _try(self, family: list[Recipe], progress: Progress) -> Iterator[list[Trial]]:
-        """A smaller recipe's terms are a slice of a larger one's, so two matrices serve a family."""
+        """A smaller recipe's terms are a slice of a larger one's, so two matrices serve all."""
         whole, windowed = ([r for r in family if (r.windows > 1) == cut] for cut in (False, True))
         for recipes in filter(None, (whole, windowed)):
             depth, windows = max(r.depth for r in recipes), max(r.windows for r in recipes)
@@ -149,7 +149,7 @@ class Screening:
             self.computed.append((largest, features))
             for recipe in recipes:
                 layout, columns = largest.layout, features
-                if len(recipes) > 1:
+                if (recipe.depth, recipe.windows) != (depth, windows):
                     layout = replace(layout, depth=recipe.depth, windows=recipe.windows)
                     columns = features.take(layout.positions_in(largest.layout), axis=1)
                 yield self._trials(recipe, layout, columns, progress)

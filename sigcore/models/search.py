@@ -63,7 +63,7 @@ class Search:
         self.parameters = parameters
         self.pools = pools(data.targets, [train for train, _ in folds])
         self.first = take(data.streams, self.pools[0].rows)
-        self.families = candidates(data.streams, parameters)
+        self.families = candidates(data.streams, parameters, data.targets.classes)
         self.is_open = sum(map(len, self.families)) > 1
         self._refuse_now(self.families[0][0])
         self.units = Units.learn(self.first)

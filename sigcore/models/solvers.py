@@ -18,6 +18,9 @@ from ..base.arrays import Floats, Indices
 _RANK_TOLERANCE = 1e-9
 # Rows are centred this many at a time, so that a large matrix is never copied whole.
 _CHUNK_ROWS = 4_096
+# The lasso starts from this many columns, and leaves out one that would only just enter.
+_WORKING_SET = 100
+_LASSO_SLACK = 0.01
 # The log odds of a class that the training rows lack.
 ABSENT = -100.0
 
@@ -132,24 +135,41 @@ def lasso(
 ) -> Solution:
     """Each penalty is a share of the least one that would leave no term in the model."""
     weights, centre, mean = _means(rows, targets, weights)
-    rows = np.asfortranarray(_weighted(rows - centre, weights))
-    coefficients = np.zeros((rows.shape[1], len(penalties), targets.shape[1]))
-    gram = rows.T @ rows if len(rows) > rows.shape[1] else False
-    for k, target in enumerate(_weighted(targets - mean, weights).T):
-        if emptying := np.abs(target @ rows).max() / len(rows):
-            # The weakest penalties converge slowly, and their held-out error judges the result.
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                path = lasso_path(
-                    rows, target, alphas=penalties * emptying, precompute=gram, max_iter=300
-                )
-            coefficients[:, ::-1, k] = path[1]
+    rows, targets = _weighted(rows - centre, weights), _weighted(targets - mean, weights)
+    if targets.shape[1] == 2 and np.allclose(targets.sum(axis=1), 0):  # Two classes mirror.
+        coefficients = _lasso_path(rows, targets[:, 0], penalties)[..., None] * [1, -1]
+    else:
+        coefficients = np.stack([_lasso_path(rows, one, penalties) for one in targets.T], axis=-1)
     return Solution(coefficients, mean - np.tensordot(centre, coefficients, 1))
+
+
+def _lasso_path(rows: Floats, target: Floats, penalties: Floats) -> Floats:
+    """(columns, penalties), from a working set that grows until no other column would enter."""
+    count, width = rows.shape
+    coefficients, slopes = np.zeros((width, len(penalties))), np.abs(target @ rows) / count
+    if not slopes.max():
+        return coefficients
+    alphas, working = penalties * slopes.max(), np.empty(0, np.intp)
+    excess = slopes / alphas[0]
+    while len(entering := np.flatnonzero(excess > 1 + _LASSO_SLACK)):
+        steepest = entering[np.argsort(-excess[entering])][: max(_WORKING_SET, len(working))]
+        working = np.sort(np.r_[working, steepest])
+        part = np.asfortranarray(rows[:, working])
+        gram = part.T @ part if count > len(working) else False
+        # The weakest penalties converge slowly, and their held-out error judges the result.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            path = lasso_path(part, target, alphas=alphas, precompute=gram, max_iter=300)[1]
+        coefficients[working] = path[:, ::-1]
+        misses = target[:, None] - part @ coefficients[working]
+        excess = (np.abs(rows.T @ misses) / (count * alphas)).max(axis=1)
+        excess[working] = 0
+    return coefficients
 
 
 def logistic(
     rows: Floats, targets: Floats, penalties: Floats, weights: Floats | None = None
 ) -> Solution:
-    """Minimise the log loss + penalty |coefficients|² / 2. A softmax of the scores is the answer."""
+    """Minimise the log loss + penalty |coefficients|² / 2. The scores are log odds."""
     if rows.shape[1] > len(rows):
         # The coefficients lie in the span of the rows, which is the smaller space to search.
         span, triangle = np.linalg.qr(rows.T)

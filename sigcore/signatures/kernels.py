@@ -12,13 +12,12 @@ from itertools import count
 import numpy as np
 
 from ..base.arrays import Floats, Indices
-from ..base.counting import term_count
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent
-from ..limits import MAX_KERNEL_CELLS, check_bytes, check_terms
+from ..limits import MAX_KERNEL_CELLS, check_bytes
 from ..streams.chunking import similar_lengths
 from ..streams.stream import Stream, StreamLike, as_stream, increments
-from . import backend
+from .signature import signature
 
 # A step's reach bounds its inner product with any chord of the other path. Along that step, term n
 # of the series is about reachⁿ / (n!)², so steps that reach further than this are cut up.
@@ -103,25 +102,16 @@ def gram_matrix(
         if depth is None:
             gram = _untruncated(rows, columns, rough, progress)
         else:
-            terms = _signatures(rows, depth, progress)
-            gram = (
-                1 + terms @ (terms if others is None else _signatures(columns, depth, progress)).T
-            )
+            terms = _signatures(rows, depth)
+            gram = 1 + terms @ (terms if others is None else _signatures(columns, depth)).T
     if not np.isfinite(gram).all():
         raise InputError("The kernel is too large to compute. Rescale the channels.")
     return gram
 
 
-def _signatures(paths: list[Stream], depth: int, progress: Progress) -> Floats:
-    width = len(paths[0].channels)
-    check_terms(width, depth)
-    check_bytes("The signatures", len(paths) * term_count(width, depth), "Lower the depth.")
-    terms = np.empty((len(paths), term_count(width, depth)))
-    for n, path in enumerate(paths):
-        if n % 256 == 0:
-            progress(n / len(paths), "Computing signatures")
-        terms[n] = backend.signatures(path.values, depth)
-    return terms
+def _signatures(paths: list[Stream], depth: int) -> Floats:
+    # A kernel pairs channels by their places, whatever their names.
+    return signature([Stream(path.values) for path in paths], depth).values
 
 
 def _untruncated(
