@@ -37,10 +37,10 @@ def without_wild_cells(data: Dataset, rows_seen: Indices) -> tuple[Dataset, list
     streams, found = _tame_streams(series, rows_seen, len(data))
     covariates, more = _tame_covariates(series)
     series, found = replace(series, streams=streams, covariates=covariates), found + more
-    if data.windowing and isinstance(windows := data.streams, Windows):
-        history, more = _tame_history(series, data, data.windowing.history)
+    if (windowing := data.windowing) and isinstance(windows := data.streams, Windows):
+        history, more = _tame_history(series, data, windowing.history)
         if more:
-            ahead = rows_ahead(windows, data.windowing.horizon)
+            ahead = rows_ahead(windows, windowing.horizon)
             data = replace(data, targets=values_at(np.asarray(history), ahead))
         # A target that is also a channel has been found twice.
         if found := list(dict.fromkeys(found + more)):
@@ -48,7 +48,7 @@ def without_wild_cells(data: Dataset, rows_seen: Indices) -> tuple[Dataset, list
                 data,
                 streams=replace(windows, joined=Joined(streams)),
                 covariates=None if covariates is None else series[windows.owners].covariates,
-                windowing=replace(data.windowing, series=series, history=history),
+                windowing=replace(windowing, series=series, history=history),
             )
     else:
         data = series

@@ -18,6 +18,8 @@ from ..models.targets import LEAST_STREAMS
 _MOST_LEFT_OUT_SINGLY = 19
 # With more than this, one held-out quarter gives a narrow enough interval.
 _MOST_CROSS_VALIDATED = 2_000
+# Each step of a walk is a whole fit, and past this many cases another adds little to learn from.
+_MOST_REFITTED = 20_000
 _LEAST_UNITS = 8
 # The file's own split stands while this share of its training side is clear of its test side.
 _LEAST_CLEAR = 0.5
@@ -78,7 +80,8 @@ def derived_split(cases: Cases, targets: NDArray[Any], are_classes: bool, seed: 
     is_large, everything = cases.count > _MOST_CROSS_VALIDATED, np.arange(cases.count)
     once = is_large and cases.spans is None and cases.group_count >= 4 * _LEAST_UNITS
     if cases.spans is not None:
-        tests = cases.periods(2, 0.75) if is_large else cases.periods(FOLDS, 0.5)
+        steps = 2 if cases.count <= _MOST_REFITTED else 1
+        tests = cases.periods(steps, 0.75) if is_large else cases.periods(FOLDS, 0.5)
         if cases.groups is not None:
             tests = [hand & np.any(tests, axis=0) for hand in cases.hands(strata, FOLDS, seed)]
         description = "walking forward in time"
