@@ -15,7 +15,7 @@ def press(app, label):
 
 
 def says(app, words):
-    return any(words in text.value.replace("\n", " ") for text in app.markdown)
+    return any(" ".join(words.split()) in " ".join(text.value.split()) for text in app.markdown)
 
 
 def metrics(app):

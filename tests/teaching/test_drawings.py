@@ -101,6 +101,8 @@ def test_refusals():
         EXAMPLE.with_class(" Clockwise ")
     with pytest.raises(sc.InputError, match="A dot"):
         EXAMPLE.with_drawing("clockwise", drawn([(1, 1), (1, 1)]))
+    with pytest.raises(sc.InputError, match="two channels"):
+        learn_shapes(EXAMPLE).read(sc.Stream([1, 2, 3]))
     with pytest.raises(sc.InputError, match="no class"):
         EXAMPLE.without_drawing("star", 0)
     with pytest.raises(sc.LimitError, match="6 classes"):
@@ -109,7 +111,7 @@ def test_refusals():
         Drawings({"a": (NEW_LOOP,) * MOST_EACH}).with_drawing("a", NEW_LOOP)
 
 
-@pytest.mark.parametrize("names", [("clockwise", "anticlockwise"), ("1", "2"), ("é, b", "x")])
+@pytest.mark.parametrize("names", [("clockwise", "anticlockwise"), ("1", "2"), ('é, "b"', "x")])
 def test_the_saved_file_reads_back_and_is_scored(names):
     drawings = Drawings(dict(zip(names, EXAMPLE.classes.values(), strict=True)))
     kept = Drawings.from_lists(drawings.to_lists())

@@ -142,6 +142,10 @@ def test_fit_gets_the_lessons_error(name, link):
     assert float(re.search(r"RMSE ([\d.]+)", headline)[1]) == approx(error, abs=1e-3)
 
 
+def test_a_simpler_model_wins_on_fit_as_lesson_10_says():
+    assert "summary statistics" in follow(lesson("regression", depth="6"), "Fit").error[0].value
+
+
 def test_back_returns_from_next_and_from_a_link_with_the_settings_and_the_drawing(visit):
     page = visit("/learn?lesson=levels&term=2,1&projector=yes")
     drag(page, pad(page), [(0.3, 0.2), (0.6, 0.2), (0.6, 0.7)])

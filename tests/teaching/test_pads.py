@@ -17,6 +17,7 @@ def picture(page):
 
 def test_the_keyboard_draws_and_the_label_says_how(visit):
     page = visit("/learn?lesson=levels")
+    pad(page).wait_for()
     page.get_by_role("button", name="Reveal").focus()
     page.keyboard.press("Tab")
     expect(pad(page)).to_be_focused()

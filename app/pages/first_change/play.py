@@ -73,7 +73,9 @@ def _cases(rows: int) -> None:
         list(cases),
         label_visibility="collapsed",
         wrap=True,
-        **controlled("first-change-case", current, lambda name: move(cases.get(name or "", changes()))),
+        **controlled(
+            "first-change-case", current, lambda name: move(cases.get(name or "", changes()))
+        ),
     )
 
 

@@ -77,12 +77,7 @@ def _edit_classes(drawings: Drawings) -> None:
         if count
     }
     if names:
-        st.menu_button(
-            "Remove",
-            list(removals),
-            key=_REMOVAL,
-            on_click=lambda: _edit(*removals[st.session_state[_REMOVAL]]),
-        )
+        st.menu_button("Remove", list(removals), key=_REMOVAL, on_click=_take, args=(removals,))
     st.button("Start afresh", on_click=_start_afresh, disabled=not names)
     st.button("Undo edit", on_click=_undo, disabled=not _earlier())
     if any(drawings.counts.values()):
@@ -180,6 +175,10 @@ def _add_class() -> None:
 def _add(name: str) -> None:
     if PAD.stream and _edit(Drawings.with_drawing, name, PAD.stream):
         PAD.clear()
+
+
+def _take(removals: dict[str, tuple[Any, ...]]) -> None:
+    _edit(*removals[st.session_state[_REMOVAL]])
 
 
 def _remove(place: list[Any]) -> None:
