@@ -225,7 +225,7 @@ def precision_recall_figure(result: Evaluation) -> Spec:
     >>> from sigcore import generators
     >>> result = sc.evaluate(generators.ward(40), **sc.Recipe().parameters)
     >>> precision_recall_figure(result).layout.xaxis.title.text
-    'recall: share of temp first found'
+    'recall: share found of order = temp first'
     """
     table, detection = result.precision_recall(), result.detection
     common = (detection.found + detection.missed) / len(result.outputs)
@@ -236,7 +236,7 @@ def precision_recall_figure(result: Evaluation) -> Spec:
     now = ring([detection.recall], [detection.precision])
     return spec(
         [_guide([0, 1], [common, common]), curve, now],
-        xaxis=_shares(f"recall: share of {detection.positive} found"),
+        xaxis=_shares(f"recall: share found of {_positive(result)}"),
         yaxis=_shares("precision: share of alarms right"),
         showlegend=False,
         margin=ROOMY,
@@ -262,9 +262,9 @@ def calibration_figure(result: Evaluation) -> Spec:
     >>> from sigcore import generators
     >>> result = sc.evaluate(generators.ward(40), **sc.Recipe().parameters)
     >>> calibration_figure(result).layout.xaxis.title.text
-    'predicted probability of temp first'
+    'predicted probability of order = temp first'
     """
-    table, name = result.calibration(), result.detection.positive
+    table, name = result.calibration(), _positive(result)
     predicted, observed, low, high = table[["predicted", "observed", "low", "high"]].to_numpy().T
     reach = {"array": high - observed, "arrayminus": observed - low}
     bins = line(np.column_stack([predicted, observed]), "", width=1.5) | {
@@ -277,7 +277,7 @@ def calibration_figure(result: Evaluation) -> Spec:
     return spec(
         [_guide([0, top], [0, top]), bins],
         xaxis=_shares(f"predicted probability of {name}", top),
-        yaxis=_shares(f"share that were {name}", top),
+        yaxis=_shares(f"share with {name}", top),
         showlegend=False,
         margin=ROOMY,
     )
@@ -295,6 +295,10 @@ def curve_figure(
     ticks = {"tickvals": x} if len(x) < 10 else {"dtick": 1, "exponentformat": "power"}
     across, up = axis(title, type="log" if log else "linear", **ticks), axis(scores[0].direction)
     return spec(traces, xaxis=across, yaxis=up, showlegend=False, uirevision=title, margin=ROOMY)
+
+
+def _positive(result: Evaluation) -> str:
+    return f"{result.study.target_name} = {result.detection.positive}"
 
 
 def _guide(x: ArrayLike, y: ArrayLike) -> Trace:

@@ -24,7 +24,7 @@ from .style import (
     spec,
 )
 
-_MOST_LANES = 4
+_MOST_LANES = 6
 _MOST_ROWS = 2_000
 _MOST_MARKED = 80
 _RECENT_FORECASTS = 120
@@ -122,15 +122,19 @@ def risk_figure(result: Evaluation, position: int) -> Spec:
         _line(times, answers, "", NEGATIVE, width=2.5, shape="hv") | moments,
         ring(times[chosen], answers[chosen]),
     ]
-    series = study.series(name).iloc[:, :_MOST_LANES]
+    series = study.series(name)
+    lanes = np.flatnonzero(series.notna().any())[:_MOST_LANES].tolist() or [0]
     if level is not None:
         ends = _plotted(series.index[[0, -1]])
         traces.append(_line(ends, [level] * 2, "", MUTED, dash="dash") | {"hoverinfo": "skip"})
-    axes, lane = {"yaxis": top | {"domain": [0.68, 1]}}, 0.64 / series.shape[1]
-    for n, channel in enumerate(series):
+    axes, lane = {"yaxis": top | {"domain": [0.68, 1]}}, 0.64 / len(lanes)
+    for n, column in enumerate(lanes):
+        channel = series.columns[column]
         domain = [max(0.64 - (n + 1) * lane, 0), 0.64 - (n + 0.15) * lane]
         axes[f"yaxis{n + 2}"] = axis(str(channel), domain=domain, nticks=3, zeroline=False)
-        traces.append(_measured(series[channel], str(channel), colour(n)) | {"yaxis": f"y{n + 2}"})
+        traces.append(
+            _measured(series[channel], str(channel), colour(column)) | {"yaxis": f"y{n + 2}"}
+        )
     across = _time_axis(series.index) | {"anchor": traces[-1]["yaxis"]}
     return spec(traces, xaxis=across, showlegend=False, uirevision=position, margin=ROOMY, **axes)
 

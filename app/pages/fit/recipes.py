@@ -43,7 +43,7 @@ def render(fitted: Fitted) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Edit the {'selected' if selected else 'best'} recipe"
         st.button(label, icon=":material/edit:", on_click=adopt, args=(chosen,))
-        size = f"{row['terms']:,} terms, penalty {row['penalty']:.2g}"
+        size = f"{row['terms']:,} terms, penalty {row['penalty']:.3g}"
         st.markdown(f":small[{plain(_chain_label(row['augment']))}: {size}]", width="stretch")
     st.caption(
         "Error is within the training streams: 1 is a blind guess. The score is for the weighted "

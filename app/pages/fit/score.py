@@ -124,7 +124,7 @@ def _calibration(fitted: Fitted) -> None:
 def _over_time(fitted: Fitted) -> None:
     result = fitted.result
     figure = fitted.remember("fit over time", partial(over_time_figure.spec, result), result.at)
-    chart(figure, "fit-over-time", height=_HEIGHT, label="The score against time")
+    chart(figure, "fit-over-time", height=_HEIGHT - 20, label="The score against time")
     st.caption(
         "One model predicts at every moment, and is scored on the held-out streams that are still "
         f"running. The band is its 95% interval. {_detection(fitted)}"

@@ -105,7 +105,7 @@ def _describe(fitted: Fitted, position: int) -> str:
         number = int(output.argmax())
         if study.design == "moments" or result.threshold is not None:
             number = study.classes.index(result.detection.positive)
-        predicted = f"{output[number]:.0%} likely {code(study.classes[number])}"
+        predicted = f"{output[number]:.0%} chance of {code(study.classes[number])}"
         actual = code(study.classes[study.targets[position]])
     else:
         predicted, actual = f"predicted {shown(output)}", shown(study.targets[position])

@@ -85,7 +85,7 @@ def choose_penalty(result: Evaluation) -> None:
     st.select_slider(
         "Penalty",
         penalties,
-        format_func="{:.2g}".format,
+        format_func=lambda penalty: f"{float(f'{penalty:.2g}'):g}",
         **controlled(key, penalties[result.place], PENALTY.set),
     )
     st.button(
