@@ -5,6 +5,7 @@ from datetime import date
 from importlib.metadata import version
 from xml.etree.ElementTree import Element
 
+from ..evaluation.explaining import Explanation
 from ..evaluation.result import Evaluation
 from ..evaluation.scores import shown
 from ..evaluation.script import evaluation_call, fit_command
@@ -22,11 +23,14 @@ from ..reading import Reading
 from .document import bullets, document, element, picture, section, table
 from .wording import brier_sentence, next_value_sentence, recipe_sentence
 
-_TERMS = 8
+_TERMS = 6
 
 
-def report_html(result: Evaluation) -> str:
-    """The whole report, as one page that needs no other file and makes no request."""
+def report_html(result: Evaluation, explanation: Explanation | None = None) -> str:
+    """The whole report, as one page that needs no other file and makes no request.
+
+    `explanation` saves working out the result's own, for a caller who has it already.
+    """
     study, verdict = result.study, result.verdict
     made = f"Made by sigcore {version('sigcore')} on {date.today():%Y-%m-%d}."
     parts = [
@@ -36,7 +40,7 @@ def report_html(result: Evaluation) -> str:
         section("How the score was held out", *_method(result)),
         section("Against the baselines", *_baselines(result)),
         section("The held-out predictions", *_predictions(result)),
-        section("The reasons", *_reasons(result)),
+        section("The reasons", *_reasons(result, explanation or result.explanation(_TERMS))),
         section("The recipe", *_recipe(result)),
         *_reading(result),
         section("To repeat it", *_repetition(result)),
@@ -92,8 +96,7 @@ def _forecast(result: Evaluation) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _reasons(result: Evaluation) -> Iterator[Element]:
-    explanation = result.explanation(_TERMS)
+def _reasons(result: Evaluation, explanation: Explanation) -> Iterator[Element]:
     yield element("p", explanation.sentence)
     if len(explanation.table):
         figure = terms_figure.spec(result.study, explanation.table)

@@ -18,20 +18,33 @@ from .work import Fitted
 
 
 def render(fitted: Fitted) -> None:
-    result, source = fitted.result, fitted.source
     report, model = st.columns(2, border=True)
-    with report:
-        download("Report", "report.html", partial(report_html, result), "text/html")
-        st.caption(
-            "One page to hand on, which opens offline and prints well: the verdict, the pictures "
-            "and the reasons. It quotes no id and no row of the data."
-        )
+    # These two may wait for a worker, so the rest is shown first.
+    _script_and_tables(fitted)
     with model:
-        predictor = fitted.predictor()
-        with st.container(horizontal=True, vertical_alignment="center"):
-            download("Model", "model.sigcore", partial(_model_file, predictor, NOVELTY.value))
-            st.checkbox("With its check for unfamiliar streams", **NOVELTY.bind())
-        st.caption(plain(contents(predictor, novelty=NOVELTY.value)))
+        _model(fitted.predictor())
+    with report:
+        _report(fitted)
+
+
+def _report(fitted: Fitted) -> None:
+    page = partial(report_html, fitted.result, fitted.explanations().at(fitted.result.at))
+    download("Report", "report.html", page, "text/html")
+    st.caption(
+        "One page to hand on, which opens offline and prints well: the verdict, the pictures and "
+        "the reasons. It quotes no id and no row of the data."
+    )
+
+
+def _model(model: Predictor) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download("Model", "model.sigcore", partial(_model_file, model, NOVELTY.value))
+        st.checkbox("With its check for unfamiliar streams", **NOVELTY.bind())
+    st.caption(plain(contents(model, novelty=NOVELTY.value)))
+
+
+def _script_and_tables(fitted: Fitted) -> None:
+    result, source = fitted.result, fitted.source
     script = evaluation_script(result, source.loading, dict(fitted.question.forecast))
     with st.container(horizontal=True):
         download("Script", "fit.py", lambda: script)
