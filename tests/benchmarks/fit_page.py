@@ -38,7 +38,9 @@ FOLLOW_SEARCH = """() => {
     const now = [text(".st-key-fit-headline h2"), text('[data-testid="stProgress"]'), bar];
     if (window.clicked && `${now}` !== `${changes.at(-1)?.slice(1)}`)
       changes.push([(performance.now() - clicked) / 1000, ...now]);
-  }).observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+  }).observe(document.body, {
+    subtree: true, childList: true, characterData: true, attributes: true,
+  });
 }"""
 
 

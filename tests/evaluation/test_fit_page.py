@@ -104,6 +104,13 @@ def test_one_choice_brings_in_the_score_against_time():
     assert link_of(app) == {"data": "ward", "count": "60", "design": "whole"}
 
 
+def test_the_patients_risk_emerges_as_their_description_says():
+    lines = figure(app_test("fit", data="deterioration"), "over-time")["data"]
+    scores = {line.get("name"): line["y"] for line in lines}
+    assert scores["signatures"][0] == pytest.approx(scores["the covariates alone"][0], abs=0.05)
+    assert scores["signatures"][-1] > scores["summary statistics"][-1] + 0.05
+
+
 def test_a_streams_risk_stands_over_its_channels(tmp_path):
     app = app_test("fit", data="deterioration", count="60", tab="streams")
     app.number_input("fit-stream").set_value(3).run()

@@ -28,8 +28,9 @@ def render(fitted: Fitted) -> None:
 
 
 def _report(fitted: Fitted) -> None:
-    page = partial(report_html, fitted.result, fitted.explanations().at(fitted.result.at))
-    download("Report", "report.html", page, "text/html")
+    result = fitted.result
+    explanation = fitted.explanations().at(result.at) if result.verdict.predicts else None
+    download("Report", "report.html", partial(report_html, result, explanation), "text/html")
     st.caption(
         "One page to hand on, which opens offline and prints well: the verdict, the pictures and "
         "the reasons. It quotes no id and no row of the data."
