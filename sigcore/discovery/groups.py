@@ -39,11 +39,15 @@ class GroupComparison:
         The channels in which the groups differ most, or all of them if no term is sure.
     notes : list of str
         How the streams were permuted, where that was not one by one.
+    table : DataFrame
+        All that `terms` can give.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import sigcore as sc
     >>> noise = np.random.default_rng(0).normal(size=(2, 30, 20, 1))
-    >>> compare_groups(noise[0], noise[1] + 1).differ
+    >>> sc.compare_groups(noise[0], noise[1] + 1).differ
     True
     """
 
@@ -76,8 +80,11 @@ class GroupComparison:
 
         Examples
         --------
+        >>> import numpy as np
+        >>> import sigcore as sc
         >>> noise = np.random.default_rng(0).normal(size=(2, 30, 20, 1))
-        >>> compare_groups(noise[0], noise[1] + 1).terms(1)[["meaning", "more"]].values.tolist()
+        >>> terms = sc.compare_groups(noise[0], noise[1] + 1).terms(1)
+        >>> terms[["meaning", "more"]].values.tolist()
         [['x is high on average', 'the second group']]
         """
         return self.table.head(whole_number("most", most, _MOST_TERMS)).copy()
@@ -133,8 +140,10 @@ def compare_groups(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import sigcore as sc
     >>> values = np.random.default_rng(0).normal(size=(40, 12, 1))
-    >>> compare_groups(values[:20], np.sort(values[20:], axis=1)).p_value
+    >>> sc.compare_groups(values[:20], np.sort(values[20:], axis=1)).p_value
     0.001
     """
     first, second = (as_dataset(d, tables_are_series=window is not None) for d in (data_a, data_b))

@@ -144,9 +144,12 @@ def find_leads(data: Data, *, augment: Chain = None, progress: Progress = silent
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> import sigcore as sc
     >>> noise = np.random.default_rng(0).normal(size=504)
     >>> series = pd.DataFrame({"echo": -noise[:-4], "call": noise[4:]})
-    >>> find_leads(series).loc[0, ["leader", "direction"]].tolist()
+    >>> sc.find_leads(series).loc[0, ["leader", "direction"]].tolist()
     ['call', 'opposite']
     """
     return search_leads(data, augment, progress).table

@@ -171,9 +171,11 @@ def find_unusual(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import sigcore as sc
     >>> series = np.random.default_rng(0).normal(size=(2000, 2))
     >>> series[700:720, 1] += 8
-    >>> first = find_unusual(Stream(series, channels=["a", "b"]), window=20).iloc[0]
+    >>> first = sc.find_unusual(sc.Stream(series, channels=["a", "b"]), window=20).iloc[0]
     >>> first["channels"], bool(first["start"] <= 700 <= first["end"])
     ('b', True)
     """

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import stdtr
 
 from ..base.arrays import Floats, Indices, evenly_spaced
@@ -13,7 +14,8 @@ from .study import Study
 
 # The chance that any of a model's columns seems to go with a target that it has nothing to do with.
 _FALSE_ALARMS = 0.05
-_MOST_NUMBERS = 5_000_000
+_MOST_CASES = 10_000
+_MOST_NUMBERS = 2_000_000
 _EXAMPLES = 2
 
 
@@ -32,7 +34,8 @@ class Evidence:
     def __init__(self, study: Study, featuriser: Featuriser) -> None:
         self._study, self._featuriser = study, featuriser
         held_out = np.sort(study.split.held_out)
-        self._rows = held_out[evenly_spaced(len(held_out), _MOST_NUMBERS // len(featuriser.names))]
+        most = min(_MOST_CASES, _MOST_NUMBERS // len(featuriser.names))
+        self._rows = held_out[evenly_spaced(len(held_out), most)]
         self._values = readable(study.features(featuriser, self._rows), featuriser.layout)
         self._units = np.unique(study.split.units[self._rows], return_inverse=True)[1]
         targets = study.learned[self._rows, None]
@@ -123,9 +126,10 @@ def _rise_together(
     units = np.unique(units, return_inverse=True)[1]
     if (count := int(units.max(initial=0)) + 1) < 3:
         return np.zeros(len(which))
-    sums = np.zeros((count, len(which)))
+    needed, which = np.unique(which, return_inverse=True)
+    outcomes = outcomes[:, needed]
     others = centred_ranks(outcomes)[:, which]
-    np.add.at(sums, units, ranks * others)
+    sums = csr_array((np.ones(len(units)), (units, np.arange(len(units))))) @ (ranks * others)
     errors = np.maximum(sums.std(axis=0, ddof=1) / np.sqrt(count), 1e-12)
     is_sure = stdtr(count - 1, -sums.mean(axis=0) / errors) < level
     covariances = (values * (outcomes - outcomes.mean(axis=0))[:, which]).sum(axis=0)

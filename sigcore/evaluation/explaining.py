@@ -32,7 +32,8 @@ _NEGLIGIBLE = 1e-5
 # Terms with this share of the largest effect are ranked by what they say alone.
 _WEIGHTY = 0.25
 _MOST_STAND_IN_TERMS = 3_000
-_MOST_STAND_IN_CASES = 3_000
+# Stand-ins and refits learn from at most this many cases, which can only widen an interval.
+_MOST_REFITTED = 3_000
 # A fixed penalty keeps a few terms, and saves a slow search among thousands.
 _SPARSE = ("lasso", 0.1)
 # A stand-in will do if it makes this share of the model's gain over the first baseline.
@@ -112,13 +113,14 @@ def explain(
 def _thinned(study: Study) -> Study:
     """The same held-out cases, with no more training cases than a stand-in needs."""
 
-    def some(rows: Indices) -> Indices:
-        return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_STAND_IN_CASES])
-
-    folds = [(some(train), test) for train, test in study.split.folds]
+    folds = [(_some(train), test) for train, test in study.split.folds]
     return replace(
-        study, split=replace(study.split, folds=folds, training=some(study.split.training))
+        study, split=replace(study.split, folds=folds, training=_some(study.split.training))
     )
+
+
+def _some(rows: Indices) -> Indices:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_REFITTED])
 
 
 def _stand_in(study: Study, fit: Fit, baselines: Mapping[str, Score], progress: Progress) -> Fit:
@@ -159,7 +161,7 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     The shape is (fits, columns, outputs). The fit itself comes first, and then refits that each
     leave out a fifth of its training cases.
     """
-    rows, featuriser, head = study.split.training, fit.model.featuriser_, fit.model.head_
+    rows, featuriser, head = _some(study.split.training), fit.model.featuriser_, fit.model.head_
     features = study.features(featuriser, rows)
     spread, scaled = readable(features, featuriser.layout).std(axis=0), head.basis(features)
     learned = study.learned[rows]

@@ -36,10 +36,8 @@ def choose_data(row: DeltaGenerator) -> Source | None:
     row.selectbox("Data", list(TITLES), format_func=TITLES.__getitem__, width=200, **DATA.bind())
     if DATA.value != "upload":
         return Source(gallery.load(DATA.value), EXAMPLES[DATA.value].credit, public=True)
-    # Once there is a file, the panel is one line, and fits in the row.
-    with row.container(gap=None, width="content") if current_upload().latest else st.container():
-        data = upload_panel()
-    if data is None:
+    data, upload = upload_panel(line=row), current_upload()
+    if data is None or upload.refusal:
         return None
     tie(data, *OF_THE_DATA)
     return Source(data)
