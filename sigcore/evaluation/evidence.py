@@ -47,6 +47,7 @@ class Evidence:
         self._facts = Facts(study.streams.take(self._rows[self._sample]).streams())
         self._columns = featuriser.layout.columns
         self._meanings: dict[int, Meaning] = {}
+        self._claims: dict[tuple[int, int, int], Claim] = {}
 
     def support(self, columns: Indices, pushes: Floats) -> Floats:
         """Each column's rank correlation with what the model pushes it towards (columns, k).
@@ -58,9 +59,14 @@ class Evidence:
 
     def claim(self, column: int, push: Floats) -> Claim:
         """What a column means and, if that is borne out, what it points to."""
-        fact, sign = self._meaning(column)
-        study, push = self._study, sign * push
-        outcome, rise = int(push.argmax()), 1 if study.classes else int(np.sign(push[0]))
+        push = self._meaning(column).sign * push
+        key = column, int(push.argmax()), 1 if self._study.classes else int(np.sign(push[0]))
+        if key not in self._claims:  # Most recur from one penalty to the next.
+            self._claims[key] = self._claim(*key)
+        return self._claims[key]
+
+    def _claim(self, column: int, outcome: int, rise: int) -> Claim:
+        study, (fact, sign) = self._study, self._meaning(column)
         direction = ""
         if self._borne_out(np.array([column]), np.array([sign * rise]), np.array([outcome]))[0]:
             if not self._follows(rise * fact.values, outcome):
