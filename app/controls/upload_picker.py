@@ -1,5 +1,6 @@
 """A file picker that hands over its files and keeps none."""
 
+import io
 from collections.abc import Callable
 
 import streamlit as st
@@ -13,12 +14,16 @@ from .upload_state import File, Upload
 def file_picker(
     upload: Upload, name: str, label: str, use: Callable[[list[File]], None], *, several: bool
 ) -> None:
-    key = upload.key(f"{name}-{upload.pickers}")
+    turn = upload.pickers
+    key = upload.key(f"{name}-{turn}")
 
     def picked() -> None:
-        if not (chosen := st.session_state[key]):
+        # Until the browser has the next picker, it reports this one's files again.
+        if turn != upload.pickers or not (chosen := st.session_state[key]):
             return
         files = chosen if several else [chosen]
+        if not all(isinstance(file, io.BytesIO) for file in files):  # lost with the session
+            return
         upload.pickers += 1
         use([(file.name, file.getvalue()) for file in files])
         # Streamlit holds its own copy until the session ends, and has no other way to let it go.
