@@ -6,7 +6,7 @@ a window's path is a short head of its own, a stretch of the series' path, and p
 
 import numpy as np
 
-from ..augment.chain import Step, Transform, apply_chain
+from ..augment.chain import Step, Transform, apply_chain, properties
 from ..base.arrays import Flags, Floats, Indices
 from ..base.progress import Progress
 from ..signatures import algebra, backend
@@ -25,7 +25,12 @@ def worth_rolling(windows: Windows, steps: tuple[Transform, ...]) -> bool:
     """Whether the chain allows rolling, and the windows overlap enough to repay it."""
     if (reach := _reach(steps)) is None:
         return False
-    spared = windows.lengths - _head_rows(windows, steps, reach) - reach - _WINDOW_STEPS
+    spared = (
+        windows.lengths
+        - _head_rows(windows, windows.joined.rows, steps, reach)
+        - reach
+        - _WINDOW_STEPS
+    )
     return bool(spared.clip(0).sum() > _ROW_STEPS * _covered(windows).sum())
 
 
@@ -38,29 +43,26 @@ def rolled_terms(
 ) -> tuple[Floats, Flags]:
     """The terms (windows, columns) of windows that are `worth_rolling`, and which are right.
 
-    The others must be cut out: they are all head and tail, or hold a cell that `prepare` turned
-    into a gap.
+    The others must be cut out: they are all head and tail, or hold a cell that `prepare` doubts.
     """
 
-    def augmented(stream: Stream) -> tuple[Floats, Indices, Flags]:
-        prepared = prepare(stream) if prepare else stream
-        path, lost = apply_chain(prepared, steps), np.zeros(stream.times.shape, np.bool_)
-        if prepared.measured is not stream.measured:
-            lost |= (prepared.measured != stream.measured).any(axis=-1)
-        return path.values, np.flatnonzero(path.kinds == RowKind.DATA), lost
+    def augmented(stream: Stream) -> tuple[Floats, Indices]:
+        path = apply_chain(stream, steps)
+        return path.values, np.flatnonzero(path.kinds == RowKind.DATA)
 
     width, depth, reach = len(layout.channels), layout.depth, _reach(steps) or 0
-    has_tail = any(step.augmentation.closes for step in steps if isinstance(step, Step))
-    covered, rows = _covered(windows), windows.joined.rows
-    renumbered, heads = np.cumsum(covered) - 1, _head_rows(windows, steps, reach)
+    has_tail = any(entry.closes for entry in properties(steps))
+    given = windows.joined.rows
+    rows, covered = prepare(given) if prepare else given, _covered(windows)
+    renumbered, heads = np.cumsum(covered) - 1, _head_rows(windows, rows, steps, reach)
     is_exact = heads + reach + 2 < windows.lengths
+    if prepare and not np.array_equal(rows.measured, given.measured):
+        is_exact &= ~_holds_a_doubted_cell(windows, prepare)
     heads *= is_exact
     if not covered.all():
         kept = rows.values[covered], rows.times[covered], rows.channels, rows.measured[covered]
         rows = Stream.from_parts(*kept)
-    path, data, lost = augmented(rows)
-    losses = np.r_[0, lost.cumsum()]
-    is_exact &= losses[renumbered[windows.firsts]] == losses[renumbered[windows.lasts] + 1]
+    path, data = augmented(rows)
     starts, ends = data[renumbered[windows.firsts + heads]], data[renumbered[windows.lasts]]
     if not has_tail:
         ends += len(path) - 1 - data[-1]  # A lag still has to catch up with the last row.
@@ -76,8 +78,8 @@ def rolled_terms(
         # The first of the last rows stands for all that were skipped, and takes on their flags.
         last_rows = some.lengths[:, None] - np.arange(reach + 2, 0, -1)
         first_rows = np.broadcast_to(np.arange(head + 1), (len(some), head + 1))
-        outline, data, lost = augmented(some.cut(np.c_[first_rows, last_rows]))
-        is_exact[chosen] &= ~lost.any(axis=1)
+        ends_only = some.cut(np.c_[first_rows, last_rows])
+        outline, data = augmented(prepare(ends_only) if prepare else ends_only)
         joined = terms[chosen]
         if data[head]:
             before = backend.signatures(outline[:, : data[head] + 1], depth)
@@ -105,19 +107,29 @@ def _reach(steps: tuple[Transform, ...]) -> int | None:
     return reach
 
 
-def _head_rows(windows: Windows, steps: tuple[Transform, ...], reach: int) -> Indices:
-    """The row of each window from which on its path is that of its series."""
+def _head_rows(windows: Windows, rows: Stream, steps: tuple[Transform, ...], reach: int) -> Indices:
+    """The row of each window from which on its path is that of its series, as in `rows`."""
     heads = (windows.starts % 1 > 0).astype(np.intp)
     if windows.joined.has_gaps:
         # The series carries an older value into a leading gap, which the window has not seen.
-        values, lasts = windows.joined.rows.values, windows.lasts[:, None]
+        values, lasts = rows.values, windows.lasts[:, None]
         earliest = np.minimum(windows.joined.next_measured[windows.firsts], lasts)
         differs = np.take_along_axis(values, earliest, axis=0) != values[windows.firsts]
-        if any(step.augmentation.totals for step in steps if isinstance(step, Step)):
+        if any(entry.totals for entry in properties(steps)):
             # A channel that was never measured rests at another level, and so has another total.
             differs |= earliest == lasts
         heads = np.maximum(heads, ((earliest - windows.firsts[:, None]) * differs).max(axis=1))
     return heads + reach
+
+
+def _holds_a_doubted_cell(windows: Windows, prepare: Transform) -> Flags:
+    """Whether `prepare` would make a gap of any cell of each window, were that cell its first."""
+    rows = windows.joined.rows
+    alone = rows.edited(
+        values=rows.values[:, None], times=rows.times[:, None], measured=rows.measured[:, None]
+    )
+    doubted = np.r_[0, (prepare(alone).measured != alone.measured).any(axis=(1, 2)).cumsum()]
+    return np.asarray(doubted[windows.firsts] < doubted[windows.lasts + 1])
 
 
 def _covered(windows: Windows) -> Flags:

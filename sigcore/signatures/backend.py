@@ -198,4 +198,3 @@ def _keep_interrupts() -> None:
 
 
 _keep_interrupts()
-quick_signatures = signatures

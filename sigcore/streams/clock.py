@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
@@ -81,7 +81,8 @@ class Clock:
         if not isinstance(self.origin, pd.Timestamp | pd.Timedelta):
             # Only whole numbers can keep every digit of a Unix time in nanoseconds.
             is_whole = self._is_distant and not (elapsed % 1).any()
-            return pd.Index(self.origin + elapsed.astype(np.int64 if is_whole else np.float64))
+            numbers: NDArray[Any] = self.origin + elapsed.astype(np.int64 if is_whole else float)
+            return pd.Index(numbers)
         seconds = elapsed * self._seconds
         span = np.abs(seconds).max(initial=0)
         unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")

@@ -13,6 +13,7 @@ from oracle import exact_signature, paths
 
 import sigcore as sc
 from sigcore.features import as_batches, feature_matrix, matrix
+from sigcore.models.units import Units
 from sigcore.signatures import backend
 from sigcore.signatures.rolling import interval_signatures
 from sigcore.streams.windows import Windows
@@ -105,6 +106,19 @@ def test_a_model_treats_windows_as_their_streams(chain, size):
     )
     swapped = Windows.sliding([sc.Stream(values[:, ::-1], times, ["b", "a"])], size)
     np.testing.assert_allclose(lazy.predict(swapped), listed.predict(list(windows)), atol=1e-8)
+
+
+@pytest.mark.parametrize("size", [30, None])
+def test_wild_cells_are_judged_within_each_window(size):
+    series = [readings(200, gaps=True, seed=seed) for seed in range(2)]
+    series[0][0][150:155, 0] += 500
+    windows = Windows.sliding([sc.Stream(*one) for one in series], size)
+    units = Units(np.ones(2), np.full(2, 3.0), 50.0, np.full(2, -99.0), np.full(2, 99.0))
+    lazy, listed = (
+        feature_matrix(streams, "time,basepoint", prepare=units)[0]
+        for streams in (windows, list(windows))
+    )
+    assert_same(lazy, listed)
 
 
 @given(paths(least=2, most=9), st.data())

@@ -1,3 +1,0 @@
-from ..streams.batches import WindowBatches, part
-
-__all__ = ["WindowBatches", "part"]
