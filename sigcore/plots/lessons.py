@@ -67,7 +67,11 @@ def guess_figure(recovered: Stream, drawing: Stream | None = None) -> Spec:
         line(recovered.values, "recovered"),
         start,
     ]
-    return spec(traces, showlegend=True, xaxis=axis("x"), yaxis=axis("y", scaleanchor="x"))
+    # Plotly cannot find a range of its own for a path that barely moves.
+    points = np.vstack([path.values for path in (recovered, drawing) if path is not None])
+    across, up = np.column_stack([points.min(axis=0) - 0.5, points.max(axis=0) + 0.5]).tolist()
+    x, y = axis("x", range=across), axis("y", range=up, scaleanchor="x")
+    return spec(traces, showlegend=True, xaxis=x, yaxis=y)
 
 
 def _dots(x: Floats, y: Floats, shade: str, size: int) -> Trace:
