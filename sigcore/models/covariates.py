@@ -93,7 +93,7 @@ def table_of(X: object, covariates: Covariates | None, streams: int) -> pd.DataF
     if covariates is None and isinstance(X, Dataset):
         covariates = X.covariates
     if covariates is None:
-        return pd.DataFrame(index=pd.RangeIndex(streams))
+        return pd.DataFrame(np.empty((streams, 0)))
     shape = np.shape(covariates)
     if len(shape) not in (1, 2) or shape[0] != streams:
         raise InputError(

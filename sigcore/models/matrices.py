@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Indices
 from ..base.progress import Progress, silent, stretch
 from ..features import Layout, Streams
 from .design import Design, check_size
@@ -126,7 +126,7 @@ def kernel_matrix(streams: Streams, recipe: Recipe, progress: Progress = silent)
     return 1 + features @ features.T if kernel is None else kernel
 
 
-def _filled(matrix: Floats, training: np.ndarray, covariates: int) -> Floats:
+def _filled(matrix: Floats, training: Indices, covariates: int) -> Floats:
     if (missing := np.isnan(matrix)).any():
         counts = np.maximum((~missing[training]).sum(axis=0), 1)
         matrix = np.where(missing, np.nansum(matrix[training], axis=0) / counts, matrix)

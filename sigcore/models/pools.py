@@ -1,4 +1,4 @@
-"""The cases that a search works on, and the folds that it fits together."""
+"""The labelled streams that a search works on, and the folds that it fits together."""
 
 from dataclasses import dataclass
 

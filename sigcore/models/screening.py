@@ -194,7 +194,7 @@ def _sampled(data: Labelled, pool: Pool) -> tuple[Indices, list[Training]]:
         trainings = [Training(rows, targets.take(picks[rows])) for rows in kept]
         try:
             for training in trainings:
-                training.quick_validation  # noqa: B018
+                _ = training.quick_validation
         except InputError:  # The sample's windows overlap too much. Perhaps all of them do not.
             pass
         else:

@@ -95,11 +95,9 @@ class Search:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know of what could not be tried."""
-        is_asked = "depth" in fixed_parameters(self.parameters)
-        recipes = [recipe for family in self.families for recipe in family]
-        if is_asked or any(r.depth > 1 and r.model != "pooled-ridge" for r in recipes):
-            return ()
-        if all(r.model == "pooled-ridge" for r in recipes):
+        recipes = (recipe for family in self.families for recipe in family)
+        depths = {r.depth for r in recipes if find_model(r.model).reads == "terms"}
+        if depths != {1} or "depth" in fixed_parameters(self.parameters):
             return ()
         return (
             f"With {len(self.data.streams.channels):,} channels and {len(self.data.streams):,} "
@@ -121,7 +119,7 @@ class Search:
         )
         for pool in self.pools:
             for training in pool.trainings.values():
-                training.quick_validation  # noqa: B018
+                _ = training.quick_validation  # which refuses windows that overlap too much
 
     def _screen(
         self, progress: Progress

@@ -11,7 +11,7 @@ from ..streams.batches import WindowBatches
 from ..streams.gaps import fill_gaps, nearest_measured
 from ..streams.stream import Stream
 
-_SAMPLED_STREAMS = 256
+_SAMPLED_STREAMS = 128
 _SAMPLED_ROWS = 8
 _CHUNK_ROWS = 1_000_000
 # With this many standard deviations as its unit, a channel's range is about 1, like time's.
@@ -93,7 +93,10 @@ class Units:
 
     def mended(self, stream: Stream) -> Stream:
         """A stream or a batch in its own units, with a gap for each wild cell."""
-        is_tame = self.low.max() <= stream.values.min() and stream.values.max() <= self.high.min()
+        least, most = stream.values, stream.values
+        while least.ndim > 1:  # NumPy is far quicker along the first axis than along several.
+            least, most = least.min(axis=0), most.max(axis=0)
+        is_tame = (self.low <= least).all() and (most <= self.high).all()
         if is_tame or not (wild := self.wild(stream)).any():
             return stream
         *_, length, width = shape = stream.values.shape
@@ -125,8 +128,10 @@ def fences(cells: Floats, streams: int, least_values: int = _LEAST_VALUES) -> tu
 
 def _around(low: Floats, high: Floats) -> tuple[Floats, Floats]:
     with np.errstate(over="ignore"):
-        margin = np.where(high > low, _WIDTHS * (high - low), np.inf)
-    return np.nan_to_num(low) - margin, np.nan_to_num(high) + margin
+        margin = _WIDTHS * (high - low)
+        return np.where(high > low, low - margin, -np.inf), np.where(
+            high > low, high + margin, np.inf
+        )
 
 
 def _without_overlap(batches: Batches) -> Batches:

@@ -141,13 +141,13 @@ def _untruncated(
 
     row_blocks = _blocks(rows, row_reaches, row_sizes)
     column_blocks = row_blocks if symmetric else _blocks(columns, column_reaches, column_sizes)
-    gram, done = np.zeros((len(rows), len(columns))), 0
+    gram = np.zeros((len(rows), len(columns)))
     tiles = [
         (ours, theirs)
         for n, ours in enumerate(row_blocks)
         for theirs in column_blocks[n if symmetric else 0 :]
     ]
-    for ours, theirs in tiles:
+    for done, (ours, theirs) in enumerate(tiles):
         (at, steps), (others_at, others) = ours, theirs
         pairs = (
             np.triu_indices(len(at)) if ours is theirs else np.indices((len(at), len(others_at)))
@@ -161,7 +161,6 @@ def _untruncated(
             gram[at[a], others_at[b]] = found
             if symmetric:
                 gram[others_at[b], at[a]] = found
-        done += 1
     progress(1, "Solving the kernel")
     return gram
 
@@ -207,7 +206,7 @@ def _crossing(terms: int) -> Floats:
 
 
 def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
-    """The kernel of pairs of paths (steps, channels, pairs), an anti-diagonal of cells at a time."""
+    """The kernel of pairs of paths (steps, channels, pairs), an anti-diagonal at a time."""
     terms, pairs = len(crossing), others.shape[-1]
     if not len(steps) or not len(others):
         return np.ones(pairs)
