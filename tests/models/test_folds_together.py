@@ -12,7 +12,7 @@ from sigcore.models.folds import Cases
 from sigcore.models.training import Targets, Training
 
 ROWS = np.arange(40)
-FOLDS = [(ROWS[ROWS % 4 != n], ROWS[ROWS % 4 == n]) for n in range(4)]
+FOLDS = [(ROWS[n != ROWS % 4], ROWS[n == ROWS % 4]) for n in range(4)]
 AREAS = generators.signed_area(40, 8)
 NOISY = AREAS.targets + 0.3 * AREAS.targets.std() * np.random.default_rng(0).normal(size=40)
 
