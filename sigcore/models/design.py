@@ -37,6 +37,8 @@ from .trees import boost
 # More rows than this do little for so few coefficients.
 _MOST_KERNEL_ROWS = 30_000
 _MOST_INVERTED = 2_000
+# Below this, rounding could leave a Gram matrix with no Cholesky factor.
+_LEAST_INVERTED_PENALTY = 1e-6
 _CHUNK_ROWS = 4_096
 _PENALTY_RANGE = (1e-10, 1e10)
 
@@ -85,7 +87,7 @@ class Design:
         penalties = penalties_of(self.model, penalty)
         if starts is not None:
             penalties = penalties[::2]
-            if self._repays_descent(trainings):
+            if penalties[0] >= _LEAST_INVERTED_PENALTY and self._repays_descent(trainings):
                 return self._descended(trainings, penalties, starts, progress)
         share = 1 / len(trainings)
         return [
@@ -148,6 +150,7 @@ class Design:
             return False
         count, width = self.scaled.shape
         fits = sum(1 + len(training.quick_validation.folds or ()) for training in trainings)
+        # Each path decomposes width × width, with a fixed cost besides. Descent inverts count².
         return self.kernel is not None or 1.5 * fits * (width + 40) ** 2 > count**2
 
     def _descended(
