@@ -157,7 +157,9 @@ class Predictor:
         if self.timing.horizon is not None and isinstance(windows := views.streams, Windows):
             times = forecast_times(windows, self.timing.horizon)
             if self.gives_change:
-                answers += last_values(windows, self.channels.index(self.target_name))
+                # New channels may come in another order, or with no names.
+                names = windows.channels if self.target_name in windows.channels else self.channels
+                answers += last_values(windows, names.index(self.target_name))
         ids = np.array(data.ids)[views.owners].tolist()
         table = answer_table(ids, times, answers, self.classes, self.positive, self.threshold)
         if self.error_bounds:

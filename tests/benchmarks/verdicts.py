@@ -20,7 +20,9 @@ def answers(count, planted):
     designs = [DESIGNS[seed % len(DESIGNS)] for seed in range(count)]
     found = [run(design, seed, planted).verdict.answer for seed, design in enumerate(designs)]
     table = pd.crosstab([design.__name__ for design in designs], found)
-    return table.reindex(columns=["yes", "unclear", "no"], fill_value=0).rename_axis(None)
+    return table.reindex(columns=["yes", "unclear", "no"], fill_value=0).rename_axis(
+        index=None, columns=None
+    )
 
 
 def main():

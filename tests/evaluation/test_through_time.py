@@ -201,3 +201,10 @@ def test_a_selection_of_windows_gets_just_their_forecasts(forecast):
 def test_a_short_series_is_walked_from_where_there_is_enough_to_learn():
     result = sc.evaluate(sc.read_streams(load(60), target="load", window=10), **RIDGE)
     assert 10 <= len(result.outputs) < 25
+
+
+def test_new_rows_may_have_their_channels_in_another_order():
+    table, reading, _ = studies.random_walk(np.random.default_rng(0))
+    result = sc.evaluate(sc.read_streams(table, **reading), **RIDGE)
+    turned = sc.read_streams(table, channels="sells,buys,price", target="")
+    pd.testing.assert_frame_equal(result.predict(turned), result.predict(table))
