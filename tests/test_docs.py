@@ -1,5 +1,6 @@
 import doctest
 import importlib
+import inspect
 import json
 import pkgutil
 import re
@@ -33,6 +34,36 @@ def test_docstring_examples_give_what_they_show(tmp_path, monkeypatch):
     results = [doctest.testmod(importlib.import_module(module)) for module in modules]
     assert sum(result.attempted for result in results) > 10
     assert not any(result.failed for result in results)
+
+
+def section(text, title):
+    found = re.search(rf"^{title}\n-+\n(.*?)(?=^\w[\w ]*\n---|\Z)", text, re.DOTALL | re.MULTILINE)
+    return found[1] if found else ""
+
+
+PUBLIC = {name: getattr(sc, name) for name in sc.__all__}
+CALLED = [
+    name
+    for name, thing in PUBLIC.items()
+    if inspect.isfunction(thing) or (inspect.isclass(thing) and not issubclass(thing, Exception))
+]
+
+
+@pytest.mark.parametrize("public", CALLED)
+def test_help_is_enough_to_use_a_public_name(public, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    thing = PUBLIC[public]
+    text = inspect.cleandoc(thing.__doc__)
+    # A result that users read, and never build, has attributes in place of parameters.
+    entries = section(text, "Parameters") or section(text, "Attributes")
+    headings = re.findall(r"^(\S.*?)(?: : .*)?$", entries, re.MULTILINE)
+    described = {name.lstrip("*") for heading in headings for name in heading.split(", ")}
+    assert set(inspect.signature(thing).parameters) - described == set()
+    assert inspect.isclass(thing) or section(text, "Returns").strip()
+    # The example must run as a user would paste it, with none of the module's own names.
+    example = doctest.DocTestParser().get_doctest(section(text, "Examples"), {}, public, None, 0)
+    assert example.examples
+    assert not doctest.DocTestRunner().run(example).failed
 
 
 def test_the_notebook_runs():
