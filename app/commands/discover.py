@@ -115,7 +115,7 @@ def _groups(
     data: Dataset, sides: Sides | None, args: argparse.Namespace, progress: Progress
 ) -> Answer:
     augment = AUGMENT if args.augment is None else args.augment
-    sides, window = sides or natural_sides(data), data.windowing and data.windowing.window
+    sides, window = sides or natural_sides(data), data.windowing.window if data.windowing else None
     comparison = compare_sides(sides, window, augment, args.seed, progress)
     typical = [label for label, _ in comparison.typical]
     pairs = (f"{name}: {label}" for name, label in zip(sides.names, typical, strict=True))

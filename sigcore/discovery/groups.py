@@ -178,12 +178,14 @@ def _terms(members: Members, test: Test, names: tuple[str, str]) -> tuple[pd.Dat
     top, rows = np.argsort(-np.abs(test.scores).round(6), kind="stable")[:_MOST_TERMS], []
     for trait in top:
         values, lean = points[:, trait], np.sign(test.scores[trait])
-        meaning, found = traits.literal_meaning(trait), None
-        if trait < len(columns):
-            found = facts.meaning(values[sample], columns[trait], traits.featuriser.layout.channels)
+        meaning, path_channels = traits.literal_meaning(trait), traits.featuriser.layout.channels
+        is_term = trait < len(columns)
+        found = facts.meanings(values[sample], columns[trait], path_channels) if is_term else []
         # The plain fact is what a reader would check, so it must lean the way that the term does.
-        if found and _lean(found.fact.values, in_first[sample]) == lean * found.sign:
-            meaning, lean = found.fact.high, lean * found.sign
+        for fact, sign in found:
+            if _lean(fact.values, in_first[sample]) == lean * sign:
+                meaning, lean = fact.high, lean * sign
+                break
         more = names[int(lean < 0)] if test.p_values[trait] < LEVEL else ""
         gap = abs(values[in_first].mean() - values[~in_first].mean()) / (values.std() or 1)
         rows.append((labels[trait], meaning, more, gap, test.p_values[trait]))

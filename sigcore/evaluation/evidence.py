@@ -46,7 +46,7 @@ class Evidence:
         self._sample = sample_for_facts(study.streams.lengths[self._rows])
         self._facts = Facts(study.streams.take(self._rows[self._sample]).streams())
         self._columns = featuriser.layout.columns
-        self._meanings: dict[int, Meaning] = {}
+        self._meanings: dict[int, list[Meaning]] = {}
         self._claims: dict[tuple[int, int, int], Claim] = {}
 
     def support(self, columns: Indices, pushes: Floats) -> Floats:
@@ -59,18 +59,20 @@ class Evidence:
 
     def claim(self, column: int, push: Floats) -> Claim:
         """What a column means and, if that is borne out, what it points to."""
-        push = self._meaning(column).sign * push
+        push = self._meanings_of(column)[0].sign * push
         key = column, int(push.argmax()), 1 if self._study.classes else int(np.sign(push[0]))
         if key not in self._claims:  # Most recur from one penalty to the next.
             self._claims[key] = self._claim(*key)
         return self._claims[key]
 
     def _claim(self, column: int, outcome: int, rise: int) -> Claim:
-        study, (fact, sign) = self._study, self._meaning(column)
+        study, meanings = self._study, self._meanings_of(column)
+        fact, sign = meanings[0]
         direction = ""
         if self._borne_out(np.array([column]), np.array([sign * rise]), np.array([outcome]))[0]:
-            if not self._follows(rise * fact.values, outcome):
-                fact = self._literally(column, sign)
+            alike = (other for other, way in meanings if way == sign)
+            true = (other for other in alike if self._follows(rise * other.values, outcome))
+            fact = next(true, None) or self._literally(column, sign)
             direction = (
                 f"{study.target_name} = {study.classes[outcome]}"
                 if study.classes
@@ -98,13 +100,13 @@ class Evidence:
         ranks = centred_ranks(values)
         return bool(_rise_together(values, ranks, outcomes, np.array([outcome]), units, level)[0])
 
-    def _meaning(self, column: int) -> Meaning:
+    def _meanings_of(self, column: int) -> list[Meaning]:
         if column not in self._meanings:
-            found = None
+            found = []
             if column < len(self._columns):
                 values, layout = self._values[self._sample, column], self._featuriser.layout
-                found = self._facts.meaning(values, self._columns[column], layout.channels)
-            self._meanings[column] = found or Meaning(self._literally(column, 1), 1)
+                found = self._facts.meanings(values, self._columns[column], layout.channels)
+            self._meanings[column] = found or [Meaning(self._literally(column, 1), 1)]
         return self._meanings[column]
 
     def _literally(self, column: int, sign: int) -> Fact:
@@ -125,9 +127,9 @@ class Evidence:
 def _rise_together(
     values: Floats, ranks: Floats, outcomes: Floats, which: Indices, units: Indices, level: float
 ) -> Floats:
-    """Each column's rank correlation with its outcome, or 0 if that is not positive beyond chance.
+    """Each column's rank correlation with its outcome, or 0 unless it is surely positive.
 
-    The means must agree. Cases of one unit are not independent, so their evidence is added up and counts once.
+    The means must agree. Cases of one unit are not independent, so their evidence counts once.
     """
     units = np.unique(units, return_inverse=True)[1]
     if (count := int(units.max(initial=0)) + 1) < 3:

@@ -167,11 +167,14 @@ def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> It
     learned = study.learned[rows]
     targets = np.eye(head.classes)[learned] if head.classes else learned[:, None]
     fifths = np.unique(study.split.units[rows], return_inverse=True)[1] % _REFITS
-    refits = []
+    solver, refits = head.model.solver, []
+    assert solver is not None  # Only a user's own estimator has none, and it is never linear.
     for fifth in np.unique(fifths):
         progress(fifth / _REFITS, "Checking which terms are stable")
         kept = (fifths != fifth) | (not fifths.any())
-        refits.append(head.model.solver(scaled[kept], targets[kept], head.penalties[places]))
+        refits.append(
+            solver(scaled[kept], targets[kept], head.penalties[places], np.ones(kept.sum()))
+        )
     # For two classes, this makes an effect one on the log odds of one against the other.
     unit = np.sqrt(2 / (head.classes - 1)) if head.classes > 1 else 1
     for number, at in enumerate(places):

@@ -74,10 +74,10 @@ class Facts:
         owners = {source_of(name, self.channels) for name in path_channels}
         return [name for name in self.channels if name in owners]
 
-    def meaning(
+    def meanings(
         self, term: Floats, column: TermColumn, path_channels: Sequence[str]
-    ) -> Meaning | None:
-        """The fact that a readable term's values follow most closely, if any does."""
+    ) -> list[Meaning]:
+        """The facts that a readable term's values follow closely, the most fitting first."""
         word = column.word
         facts = list(self._about(self.sources([path_channels[n - 1] for n in word]), column.window))
         table = np.column_stack([term, *(fact.values for fact in facts)])
@@ -91,10 +91,8 @@ class Facts:
             fact = facts[place]
             return is_area and fact.is_order, fact.is_plain, round(abs(agreements[place]), 3)
 
-        if not len(close := np.flatnonzero(np.abs(agreements) >= _CLOSE)):
-            return None
-        best = max(close.tolist(), key=fitness)
-        return Meaning(facts[best], int(np.sign(agreements[best])))
+        close = sorted(np.flatnonzero(np.abs(agreements) >= _CLOSE), key=fitness, reverse=True)
+        return [Meaning(facts[place], int(np.sign(agreements[place]))) for place in close]
 
     def _about(self, channels: Sequence[str], window: tuple[int, int]) -> Iterator[Fact]:
         """The facts of each channel and each pair, in the whole stream or in one dyadic window."""
@@ -160,7 +158,7 @@ def _agreements(centred: Floats) -> Floats:
 def _of_one(name: str, course: _Course) -> list[Fact]:
     values = course.values
     first, last, mean = values[:, 0], values[:, -1], values.mean(axis=1)
-    change = last - first
+    change, early = last - first, values[:, : 2 * values.shape[1] // 3 + 1].mean(axis=1)
     way = _usual_way(change)
     verb = "rises" if way > 0 else "falls"
     moves = (
@@ -181,6 +179,7 @@ def _of_one(name: str, course: _Course) -> list[Fact]:
         Fact(f"{name} starts high", f"{name} starts low", first),
         Fact(f"{name} is high on average", f"{name} is low on average", mean),
         bends,
+        Fact(f"{name} is high early on", f"{name} is low early on", early),
         Fact(f"{name} is rough", f"{name} is smooth", np.ptp(course.squared_steps, axis=1)),
         Fact(
             f"{name} is measured often", f"{name} is seldom measured", np.ptp(course.counts, axis=1)

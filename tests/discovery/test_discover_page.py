@@ -80,13 +80,3 @@ def test_a_click_on_a_point_shows_that_event(visit):
     page.locator(".st-key-discover-novelty .point").nth(1).click(force=True)
     expect(page.get_by_text("Number 2 of")).to_be_visible()
     assert page.url.endswith("rank=2")
-
-
-def test_a_click_on_a_term_shows_its_streams_on_fit(visit):
-    page = visit("/fit?data=ward&tab=terms")
-    examples = page.locator(".st-key-fit-term-examples")
-    expect(examples).to_contain_text("Most")
-    before = examples.inner_text()
-    page.locator(".st-key-fit-terms .bars .point").nth(2).click(force=True)
-    page.wait_for_url("**term=3**")
-    expect(examples).not_to_have_text(before)

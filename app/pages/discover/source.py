@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from sigcore import Dataset, gallery
