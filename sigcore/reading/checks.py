@@ -68,7 +68,8 @@ def _settle(table: Table, roles: Roles, problem: str, readings: list[Roles]) -> 
 def _wrapping_id(table: Table, roles: Roles) -> Doubt | None:
     for name in roles.id:
         if is_counter(table, roles, name):
-            return Doubt(f'"{name}" is a counter that wraps', [_without(roles, name)])
+            others = tuple(other for other in roles.id if other != name)
+            return Doubt(f'"{name}" is a counter that wraps', [replace(roles, id=others)])
     return None
 
 
@@ -178,20 +179,21 @@ def _separating_labels(table: Table, roles: Roles) -> list[tuple[str, ...]]:
 
 def _using(table: Table, roles: Roles, labels: tuple[str, ...]) -> list[Roles]:
     """The labels as part of the id or, beside a lone column of values, the last as the variable."""
-    ids = [name for name in roles.id if is_named(name, "id") or table.distinct(name) > 1]
     labels = tuple(sorted(labels, key=table.names.index))
-    as_id = replace(roles, id=(*ids, *labels))
+    *others, last = labels
+    as_id = replace(roles, id=(*roles.id, *labels))
     value = value_column(table, as_id.spare(table))
-    if roles.variable or not value or is_named(labels[-1], "target") or is_split(table, labels[-1]):
+    if roles.variable or not value or is_named(last, "target") or is_split(table, last):
         return [as_id]
-    as_variable = replace(roles, id=as_id.id[:-1], variable=labels[-1], value=value)
-    clues = is_named(labels[-1], "variable") + is_named(value, "value")
+    as_variable = replace(roles, id=(*roles.id, *others), variable=last, value=value)
+    clues = is_named(last, "variable") + is_named(value, "value")
     if clues == 2 and table.options.variable is None:
-        return [replace(as_variable, id=(*roles.id, *labels[:-1]))]
-    is_clinical = named(ids, "subject") and table[labels[-1]].content == "text"
-    if (clues or is_clinical) and ids:
-        return [as_variable, replace(as_id, id=(*roles.id, *labels))]
-    return [as_id]
+        return [as_variable]
+    # A label that leads every row alike was only proposed for want of a better id.
+    ids = [name for name in roles.id if is_named(name, "id") or table.distinct(name) > 1]
+    if ids and (clues or (named(ids, "subject") and table[last].content == "text")):
+        return [as_variable, as_id]
+    return [replace(roles, id=(*ids, *labels))]
 
 
 def _restarting_time(table: Table, roles: Roles) -> Doubt | None:
@@ -243,10 +245,6 @@ def _unused_time(table: Table, roles: Roles) -> Doubt | None:
         if table.distinct(*roles.id) > 1 and not is_axis and counts_rows(table, name, roles.id):
             return Doubt(f'"{name}" counts the rows of each stream', [replace(roles, time=(name,))])
     return None
-
-
-def _without(roles: Roles, name: str) -> Roles:
-    return replace(roles, id=tuple(other for other in roles.id if other != name))
 
 
 _TESTS: dict[Rule, Callable[[Table, Roles], Doubt | None]] = {

@@ -1,7 +1,7 @@
 """Targets, and what else is known of each stream, from a table of their own."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,14 +10,9 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
-from .labels import (
-    first_rows,
-    is_constant,
-    is_split,
-    stream_split,
-    stream_values,
-)
-from .names import FILE_COLUMN, find, find_all, find_present, is_named, listed, words
+from .labels import first_rows, is_constant, is_split, stream_split, stream_values
+from .layout import counts_rows
+from .names import FILE_COLUMN, find, find_all, find_present, is_named, words
 from .notes import Note, blaming, counted, quoted
 from .options import Options
 from .roles import Roles, named
@@ -32,8 +27,6 @@ class Join:
 
     columns: tuple[str, ...]
     """Its key."""
-    on: tuple[str, ...]
-    """The streams' columns that the key was matched with."""
     names: tuple[str, ...]
     """All its columns."""
     without_outcome: list[str]
@@ -48,21 +41,16 @@ class Join:
 @dataclass(frozen=True)
 class _Match:
     columns: tuple[str, ...]
-    on: tuple[str, ...]
     keys: list[str]
     places: Indices
     """For each stream, its place among the keys, or -1."""
     is_loose: bool
+    affinity: int
+    """2 if both sides name the same thing, as patient and patient_id do; 1 for another id."""
 
     @property
     def count(self) -> int:
         return int((self.places >= 0).sum())
-
-    @property
-    def affinity(self) -> int:
-        """2 if both sides name the same thing, as patient and patient_id do; 1 for any id."""
-        stems = [[re.sub(" ?id$", "", words(n)) for n in side] for side in (self.columns, self.on)]
-        return 2 if stems[0] == stems[1] != [""] else int(is_named(self.columns[0], "id"))
 
 
 def join_outcomes(
@@ -73,7 +61,7 @@ def join_outcomes(
         match = _best_match(table, roles, streams, ids, outcomes)
         wanted = _wanted(table, outcomes, match.columns)
         for name, role in wanted.items():
-            if name in roles.id + roles.time:
+            if find_present([name], roles.id + roles.time):
                 raise InputError(f'"{name}" is also an id or a time of the streams. Rename one.')
             if (cells := _by_stream(outcomes, match, name, role)) is None:
                 continue
@@ -85,7 +73,6 @@ def join_outcomes(
                 table.options = Options(**table.options.given | {role: name})
     join = Join(
         match.columns,
-        match.on,
         tuple(outcomes.names),
         [ids[n] for n in np.flatnonzero(match.places < 0)],
         [match.keys[n] for n in np.setdiff1d(np.arange(len(match.keys)), match.places)],
@@ -119,12 +106,12 @@ def _wanted(table: Table, outcomes: Table, keys: tuple[str, ...]) -> dict[str, s
     """The role of each column to copy. No other is used, as it could give the target away."""
     options, names = table.options, [name for name in outcomes.names if name not in keys]
     wanted = dict.fromkeys(find_present(options.covariates, names), "covariate")
-    subjects = [name for name in named(names, "subject") if name not in table.columns]
+    subjects = [name for name in named(names, "subject") if not find_present([name], table.names)]
     wanted |= dict.fromkeys(find_present(options.group, names) or subjects, "group")
     if options.split is None and not any(is_split(table, name) for name in table.names):
         wanted |= dict.fromkeys([name for name in names if is_split(outcomes, name)][:1], "split")
     wanted |= dict.fromkeys(find_present(options.split, names), "split")
-    if options.target is None:
+    if options.target is None and (named(names, "target") or not named(table.names, "target")):
         free = [n for n in names if n not in wanted and not is_split(outcomes, n)]
         free = [n for n in free if not is_named(n, "id", "row number", "remark")] or free
         if not free:
@@ -146,24 +133,23 @@ def _best_match(
     sides = {roles.id: ids} | {
         (name,): table[name].text.take(first_rows(streams)).to_pylist() for name in own
     }
-    if given := table.options.join:
-        keys = [tuple(find_all(given, outcomes.names))]
-    else:
-        asked = find_present(
-            [table.options.target or "", *listed(table.options.covariates, outcomes.names)],
-            outcomes.names,
-        )
-        keys = [
-            (name,)
-            for n, name in enumerate(outcomes.names)
-            if name not in asked
-            and not is_named(name, "target")
-            and (not n or is_named(name, "id") or outcomes.distinct(name) == len(outcomes))
-        ]
-        shared = [name for one in roles.id for name in find_present([one], outcomes.names)]
-        if len(shared) == len(roles.id) > 1:
-            keys, sides = [tuple(shared)], {roles.id: ids}
-    matches = [_match(outcomes, key, on, names) for key in keys for on, names in sides.items()]
+    keys = (
+        [tuple(find_all(table.options.join, outcomes.names))]
+        if table.options.join
+        else _keys(table, roles, outcomes)
+    )
+    matches = [
+        _match(outcomes, key, on, names)
+        for key in keys
+        for on, names in sides.items()
+        if len(key) == max(len(on), 1) or on == roles.id
+    ]
+    # A column that is neither first nor named as an id may be a measurement that matches by chance.
+    matches = [
+        match
+        for match in matches
+        if match.affinity or match.columns == keys[0] or match.count >= 0.9 * len(outcomes)
+    ]
     # A key named like one of the streams' columns goes with that column alone.
     paired = {match.columns for match in matches if match.affinity == 2}
     matches = [m for m in matches if m.affinity == 2 or m.columns not in paired]
@@ -179,8 +165,8 @@ def _best_match(
     best = max(map(merit, matches))
     rivals: dict[bytes, _Match] = {}
     for match in matches:
-        # A key with the id's own name is never passed over in silence, however few it matches.
-        is_rival = merit(match) == best or (match.affinity == 2 > best[2] and match.count)
+        # A better-named key is never passed over in silence, however few it matches.
+        is_rival = merit(match) == best or (match.affinity > best[2] and match.count)
         if is_rival and match.columns not in [m.columns for m in rivals.values()]:
             rivals.setdefault(match.places.tobytes(), match)
     if len(rivals) > 1:
@@ -189,23 +175,50 @@ def _best_match(
     return next(iter(rivals.values()))
 
 
+def _keys(table: Table, roles: Roles, outcomes: Table) -> list[tuple[str, ...]]:
+    """The columns of a compound id if they are all there, or else each that could be an id."""
+    names = outcomes.names
+    shared = [name for one in roles.id for name in find_present([one], names)]
+    if len(shared) == len(roles.id) > 1:
+        return [tuple(shared)]
+    asked = [
+        *find_present(table.options.target, names),
+        *find_present(table.options.covariates, names),
+    ]
+    unique = [
+        n
+        for n in names[:-1] + outcomes.holding(names[-1:], "text")
+        if outcomes.distinct(n) == len(outcomes)
+    ]
+    likely = dict.fromkeys([names[0], *shared, *named(names, "id"), *unique])
+    return [(name,) for name in likely if name not in asked and not is_named(name, "target")]
+
+
 def _match(outcomes: Table, key: tuple[str, ...], on: tuple[str, ...], ids: list[str]) -> _Match:
     """Exactly or, if that matches more and confuses no two ids, loosely."""
     parts = [outcomes[name].text.take(first_rows(outcomes.codes(*key))) for name in key]
     keys = pc.binary_join_element_wise(*parts, " / ").to_pylist()
-    exact = (
-        pd.Index(keys).get_indexer(pd.Index(ids))
-        if len(set(keys)) == len(keys)
-        else np.full(len(ids), -1)
+    theirs, ours = (
+        [re.sub(r" ?id$| (no|nr|number|code)$", "", words(n)) for n in side] for side in (key, on)
     )
-    is_file = on in ((), (FILE_COLUMN,))
-    if (exact < 0).any():
+    is_row_number = not theirs[0] and on != key and counts_rows(outcomes, key[0], [])
+    affinity = 2 if theirs == ours != [""] else int(is_named(key[0], "id") and not is_row_number)
+    match = _Match(key, keys, _places(ids, keys), is_loose=False, affinity=affinity)
+    if match.count < len(ids):
+        is_file = on in ((), (FILE_COLUMN,))
         theirs, ours = ([_loosely(name, is_file) for name in side] for side in (keys, ids))
-        if len(set(theirs)) == len(keys) and len(set(ours)) == len(set(ids)):
-            loose = pd.Index(theirs).get_indexer(pd.Index(ours))
-            if (loose >= 0).sum() > (exact >= 0).sum():
-                return _Match(key, on, keys, loose, is_loose=True)
-    return _Match(key, on, keys, exact, is_loose=False)
+        loose = replace(match, places=_places(ours, theirs), is_loose=True)
+        if loose.count > match.count and (len(set(theirs)), len(set(ours))) == (
+            len(keys),
+            len(set(ids)),
+        ):
+            return loose
+    return match
+
+
+def _places(ids: list[str], keys: list[str]) -> Indices:
+    places = {key: n for n, key in enumerate(keys)}
+    return np.array([places.get(name, -1) for name in ids])
 
 
 def _loosely(name: str, is_file: bool) -> str:

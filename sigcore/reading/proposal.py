@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -35,7 +36,9 @@ def propose(table: Table) -> Roles:
     roles = Roles(time=tuple(find_all(options.time, table.names)))
     if find_present(options.id, [RUN_COLUMN]):
         times = roles.time or guess_time(table, roles.spare(table), ())
-        table.columns[RUN_COLUMN] = Column(pa.array(restarts(table, times, table.codes()).cumsum()))
+        streams = table.codes(*find_present(options.id, table.names))
+        runs = pd.Series(restarts(table, times, streams)).groupby(streams).cumsum()
+        table.columns[RUN_COLUMN] = Column(pa.array(runs))
     roles = _with_variable(table, replace(roles, id=tuple(find_all(options.id, table.names))))
     names = [name for name in roles.spare(table) if not is_split(table, name)]
     asked = find_present(options.channels, table.names)

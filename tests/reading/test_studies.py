@@ -31,8 +31,8 @@ def test_outcomes_join_by_the_best_key(outcomes):
 
 
 def test_two_good_keys_are_a_question():
-    outcomes = file("id,case_id,outcome / 1,3,30 / 2,1,10 / 3,2,20")
-    with pytest.raises(AmbiguityError, match='join="id"'):
+    outcomes = file("bed_id,case_id,outcome / 1,3,30 / 2,1,10 / 3,2,20")
+    with pytest.raises(AmbiguityError, match='join="bed_id"'):
         read(WARD, outcomes=outcomes)
     assert read(WARD, outcomes=outcomes, join="case_id").targets.tolist() == [10, 20, 30]
 
@@ -42,6 +42,11 @@ def test_row_numbers_that_match_more_ids_are_not_the_key():
     np.testing.assert_array_equal(data.targets, [np.nan, 20, 30])
     with pytest.raises(AmbiguityError, match='join="patient"'):
         read(WARD, outcomes=file("id,patient,outcome / 1,3,30 / 2,9,90 / 3,8,80"))
+
+
+def test_a_measurement_that_matches_by_chance_is_no_key():
+    with pytest.raises(sc.InputError, match="no id"):
+        read(WARD, outcomes=file("id,visits,days / x,3,1 / y,8,2 / z,9,3"))
 
 
 def test_every_unmatched_id_is_kept():

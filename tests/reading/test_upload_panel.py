@@ -1,6 +1,6 @@
 """The upload panel, on its own and on the pages that use it."""
 
-import gc
+import re
 import weakref
 from pathlib import Path
 
@@ -110,7 +110,6 @@ def test_a_new_file_drops_the_old_one_and_its_choices(app):
     old = weakref.ref(change(app, "multiselect", "channels", ["hr"]))
     assert upload(app, CLEAN).channels == ("hr", "temp")
     run(app)  # the script itself stores the last result
-    gc.collect()
     assert old() is None
 
 
@@ -145,11 +144,14 @@ def test_a_file_to_predict_can_be_asked_about(app):
     assert run(app).streams[0].values.ravel().tolist() == [70, 80, 75]
 
 
-def test_an_upload_outlasts_other_pages_and_its_loss_is_mentioned(visit):
+def test_an_upload_outlasts_other_pages_and_its_loss_is_mentioned(visit, server):
     page = visit("/?source=upload")
     page.locator("input[type=file]").set_input_files(CLEAN)
     page.get_by_text("3 streams of 3 to 4 rows").wait_for()
     settle(page)
+    metrics = page.request.get(f"{server.url}/_stcore/metrics").text()
+    assert "cache_memory_bytes" in metrics
+    assert not re.search(r"UploadedFileManager.*} [1-9]", metrics)
     page.get_by_role("link", name="Learn").first.click()
     page.wait_for_url("**/learn**")
     settle(page)
