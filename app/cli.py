@@ -58,8 +58,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _prepare_output() -> None:
     # Unbuffered output, as under PYTHONUNBUFFERED, writes what fits and reports no error.
-    if sys.stdout is sys.__stdout__ and isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
-        unowned = io.FileIO(sys.stdout.fileno(), "w", closefd=False)
+    raw = getattr(sys.stdout, "buffer", None)
+    if isinstance(raw, io.FileIO) and raw.fileno() == 1:
+        unowned = io.FileIO(raw.fileno(), "w", closefd=False)
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(unowned), "utf-8", line_buffering=True)
     # A redirected stream takes the system's code page, which may lack a minus sign.
     for stream in (sys.stdout, sys.stderr):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ from .labels import first_rows, is_constant, is_split, stream_split, stream_valu
 from .layout import counts_rows
 from .names import FILE_COLUMN, find, find_all, find_present, is_named, words
 from .notes import Note, blaming, counted, quoted
-from .options import Options
 from .roles import Roles, named
 from .rules import Rule
 from .sources import file_id
@@ -70,7 +70,8 @@ def join_outcomes(
                 del table.columns[copy]
             table.columns[name] = Column(cells.take(streams))
             if role in ("target", "split"):
-                table.options = Options(**table.options.given | {role: name})
+                chosen: dict[str, Any] = {role: name}
+                table.options = replace(table.options, **chosen)
     join = Join(
         match.columns,
         tuple(outcomes.names),
@@ -162,11 +163,15 @@ def _best_match(
         is_full = match.count >= Rule.JOIN.limit * most
         return is_full, len(match.keys) == len(outcomes), match.affinity
 
-    best = max(map(merit, matches))
+    best = max(matches, key=merit)
     rivals: dict[bytes, _Match] = {}
     for match in matches:
-        # A better-named key is never passed over in silence, however few it matches.
-        is_rival = merit(match) == best or (match.affinity > best[2] and match.count)
+        # A better name, or more matches than a vaguely named key has, is never passed over.
+        is_rival = (
+            merit(match) == merit(best)
+            or (match.affinity > best.affinity and match.count > 0)
+            or (match.count == most > best.count and best.affinity < 2)
+        )
         if is_rival and match.columns not in [m.columns for m in rivals.values()]:
             rivals.setdefault(match.places.tobytes(), match)
     if len(rivals) > 1:

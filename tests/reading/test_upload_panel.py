@@ -117,6 +117,9 @@ def test_the_join_is_shown_and_can_be_changed(app):
     upload(app, "ward.csv", b"id,t,x\na,0,1\na,1,2\nb,0,3\nb,1,5\n")
     run(app, "details")
     app.file_uploader[0].set_value(("o.csv", b"id,twin,died\na,b,1\nz,a,0\n", "text/csv"))
+    run(app, "details")
+    assert "o.csv" in app.info[0].value and "ward.csv" not in app.info[0].value
+    app.button(key="upload-answer-1").click()
     assert run(app, "details").targets.tolist() == [0, 1]
     assert app.multiselect(key="upload-join").value == ["twin"]
     assert app.selectbox(key="upload-target").value == "died"
