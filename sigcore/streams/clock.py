@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
@@ -81,8 +81,8 @@ class Clock:
         if not isinstance(self.origin, pd.Timestamp | pd.Timedelta):
             # Only whole numbers can keep every digit of a Unix time in nanoseconds.
             is_whole = self._is_distant and not (elapsed % 1).any()
-            numbers: NDArray[Any] = self.origin + elapsed.astype(np.int64 if is_whole else float)
-            return pd.Index(numbers)
+            numbers: pd.Index[Any] = pd.Index(elapsed.astype(np.int64 if is_whole else float))
+            return numbers + self.origin
         seconds = elapsed * self._seconds
         span = np.abs(seconds).max(initial=0)
         unit = next((u for u in ("ns", "us") if span < _EXACT_TICKS * _SECONDS[u]), "ms")
