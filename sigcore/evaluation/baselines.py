@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ..base.arrays import Floats, evenly_spaced
+from ..base.arrays import Floats
 from ..base.progress import Progress, silent, stretch
 from ..features import Batches
-from ..models import CovariateCoding, fit_head, matrix_outputs
+from ..models import CovariateCoding, matrix_outputs
 from ..streams.intervals import points_at, row_position
 from ..streams.stream import Stream
 from .answers import held_out_answers, to_answer
@@ -26,9 +25,6 @@ BLIND_GUESSES = frozenset({_MEAN, _MAJORITY, LAST_VALUE, _DRIFT, _TIME, _COVARIA
 _MOST_RAW_VALUES = 400
 _MOST_RAW_NUMBERS = 20_000_000
 _MOST_SAMPLES = 64
-_KERNEL = "gaussian-kernel"
-_SCREENED = 500
-_PROMISING = 0.995
 _RAMPS = 6
 _CHUNK_ROWS = 100_000
 
@@ -49,7 +45,7 @@ def baseline_scores(
         share = 0.8 / len(matrices)
         report = stretch(progress, 0.2 + n * share, share, f"Baseline on {name}")
         models = rivals
-        if name in (_ROWS, _TIME) and _KERNEL in rivals:
+        if name in (_ROWS, _TIME) and "gaussian-kernel" in rivals:
             # Ridge on ramps bends as a kernel would along one axis, in a fraction of the time.
             models, matrix = ("ridge",), _ramps(matrix if name == _ROWS else known)
         outputs[name] = _learn(study, np.hstack([matrix, known]), models, known.shape[1], report)
@@ -106,9 +102,7 @@ def _guesses(study: Study) -> dict[str, Floats]:
 def _learn(
     study: Study, matrix: Floats, models: Sequence[Any], covariates: int, progress: Progress
 ) -> Floats:
-    if not np.ptp(matrix, axis=0).any() or (
-        _KERNEL in models and not _needs_a_kernel(study, matrix)
-    ):
+    if not np.ptp(matrix, axis=0).any():
         models = ("ridge",)
     outputs = matrix_outputs(
         matrix,
@@ -121,21 +115,6 @@ def _learn(
         progress=progress,
     )
     return held_out_answers(study, outputs)
-
-
-def _needs_a_kernel(study: Study, matrix: Floats) -> bool:
-    """A kernel on many cases is slow. Like a recipe, it must first show promise on a sample."""
-    if len(train := study.split.folds[0][0]) <= 2 * _SCREENED:
-        return True
-    rows = train[evenly_spaced(len(train), _SCREENED)]
-    table = pd.DataFrame(matrix[rows])
-    sample, targets = table.fillna(table.mean()).fillna(0).to_numpy(), study.learned[rows]
-    classes, cases = len(study.classes), study.cases.take(rows)
-    straight, curved = (
-        fit_head(sample, targets, model, classes=classes, cases=cases).errors.min()
-        for model in ("ridge", _KERNEL)
-    )
-    return bool(curved < _PROMISING * straight)
 
 
 def _features(streams: Batches, progress: Progress) -> dict[str, Floats]:

@@ -302,5 +302,5 @@ def _split(
 
 
 def _offsets(last: Floats, targets: Floats, train: Indices) -> Floats | None:
-    """The last values, if they tell more of the training targets than their mean does."""
-    return last if np.var((targets - last)[train]) < np.var(targets[train]) else None
+    """The last values, if they account for over half the variance of the training targets."""
+    return last if np.var((targets - last)[train]) < np.var(targets[train]) / 2 else None
