@@ -54,10 +54,8 @@ def render(fitted: Fitted) -> None:
 
 def _predicted(fitted: Fitted, residuals: bool = False) -> None:
     figure, noun = predicted_figure.spec(fitted.result, residuals), fitted.study.noun
-    label, show = (
-        "Residuals" if residuals else "Predicted against actual",
-        partial(inspect, fitted.study),
-    )
+    label = "Residuals" if residuals else "Predicted against actual"
+    show = partial(inspect, fitted.study)
     chart(figure, "fit-predicted", height=_HEIGHT, label=label, on_click=show)
     st.caption(f"Every prediction here is of a held-out {noun}. Click a point to see its {noun}.")
 
@@ -76,15 +74,9 @@ def _threshold(fitted: Fitted) -> None:
     result, short = fitted.result, _HEIGHT - 100
     with st.container(horizontal=True, vertical_alignment="center"):
         _choose_class(fitted)
-        st.slider(
-            "Predict it from a probability of",
-            0.0,
-            1.0,
-            step=0.01,
-            **controlled(
-                THRESHOLD.key, 0.5 if result.threshold is None else result.threshold, THRESHOLD.set
-            ),
-        )
+        level = 0.5 if result.threshold is None else result.threshold
+        bound = controlled(THRESHOLD.key, level, THRESHOLD.set)
+        st.slider("Predict it from a probability of", 0.0, 1.0, step=0.01, **bound)
         st.button(
             "Likeliest",
             key="fit-no-threshold",
@@ -109,15 +101,14 @@ def _set_threshold(clicked: float) -> None:
 def _calibration(fitted: Fitted) -> None:
     result, (picture, words) = fitted.result, st.columns([3, 2], gap="medium")
     with picture:
-        chart(
-            calibration_figure.spec(result), "fit-calibration", height=_HEIGHT, label="Calibration"
-        )
+        figure = calibration_figure.spec(result)
+        chart(figure, "fit-calibration", height=_HEIGHT, label="Calibration")
     with words:
         _choose_class(fitted)
         st.markdown(plain(brier_sentence(result)))
         st.caption(
             f"Held-out {fitted.study.noun}s are grouped by the probability that they were given. "
-            "If the probabilities are true, each group lies on the dashed line, within its bar."
+            "If the probabilities are true, the dashed line crosses nearly every group's bar."
         )
 
 
@@ -140,9 +131,8 @@ def _forecast(fitted: Fitted) -> None:
     name = names[within(SERIES, len(names)) - 1]
 
     def work_out() -> tuple[Spec, str]:
-        return forecast_figure.spec(result, name, not WHOLE.value), next_value_sentence(
-            result, name
-        )
+        figure = forecast_figure.spec(result, name, recent=not WHOLE.value)
+        return figure, next_value_sentence(result, name)
 
     figure, sentence = fitted.remember("fit forecast", work_out, result.at, name, WHOLE.value)
     with st.container(horizontal=True, vertical_alignment="center"):
