@@ -52,9 +52,8 @@ class Covariate:
 
     def __call__(self, cells: "pd.Series[float]") -> Floats:
         if self.categories is not None:
-            return np.eye(len(self.categories) + 1)[
-                pd.Index(self.categories, dtype=str).get_indexer(cells.astype(str)), :-1
-            ]
+            places = pd.Index(self.categories, dtype=str).get_indexer(pd.Index(cells.astype(str)))
+            return np.equal.outer(places, range(len(self.categories))).astype(np.float64)
         numbers, (low, high) = _numbers(self.name, cells), self.limits or (-np.inf, np.inf)
         known = (numbers >= low) & (numbers <= high)
         columns = [np.where(known, numbers, self.typical), ~known]

@@ -107,10 +107,6 @@ class Head:
         head = self.at(at)
         return head.coefficients, head.intercepts
 
-    def calibration(self, at: int | None = None) -> tuple[float, Floats]:
-        head = self.at(at)
-        return head.slope, head.offsets
-
     def predict(
         self, features: Floats, at: int | None = None, progress: Progress = silent
     ) -> Floats:

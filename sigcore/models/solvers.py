@@ -53,11 +53,11 @@ def ridge(
     targets: Floats,
     penalties: Floats,
     weights: Floats | None = None,
-    scored: Indices | slice = slice(None),
+    scored: Indices | slice = slice(0),
 ) -> Solution:
     """Minimise |error|² + penalty |coefficients|², by one eigendecomposition on the smaller side.
 
-    That also gives the leave-one-out scores of the `scored` rows.
+    That also gives the leave-one-out scores of the `scored` rows, by default none.
     """
     count, width = rows.shape
     if width >= count - 1:
@@ -88,7 +88,7 @@ def dual_ridge(
     targets: Floats,
     penalties: Floats,
     weights: Floats | None = None,
-    scored: Indices | slice = slice(None),
+    scored: Indices | slice = slice(0),
 ) -> Solution:
     """Ridge through the Gram matrix, with a coefficient for each training row."""
     weights, centre, mean = _means(gram, targets, weights)
@@ -109,7 +109,7 @@ def dual_ridge(
 def kernel_ridge(gram: Floats, targets: Floats, penalties: Floats) -> Solution:
     """`dual_ridge` with the kernel scaled to a total variance of 1, as terms are."""
     variance = kernel_variance(gram)
-    solution = dual_ridge(gram / variance, targets, penalties)
+    solution = dual_ridge(gram / variance, targets, penalties, scored=slice(None))
     return replace(solution, coefficients=solution.coefficients / variance)
 
 
@@ -126,7 +126,7 @@ def least_squares(
     """The smallest coefficients with the least error, through the SVD."""
     weights, centre, mean = _means(rows, targets, weights)
     sides = _weighted(rows - centre, weights), _weighted(targets - mean, weights)
-    coefficients = np.linalg.lstsq(*sides, rcond=_RANK_TOLERANCE)[0]
+    coefficients = np.asarray(np.linalg.lstsq(*sides, rcond=_RANK_TOLERANCE)[0], np.float64)
     return Solution(coefficients[:, None], (mean - centre @ coefficients)[None])
 
 
@@ -137,7 +137,9 @@ def lasso(
     weights, centre, mean = _means(rows, targets, weights)
     rows, targets = _weighted(rows - centre, weights), _weighted(targets - mean, weights)
     if targets.shape[1] == 2 and np.allclose(targets.sum(axis=1), 0):  # Two classes mirror.
-        coefficients = _lasso_path(rows, targets[:, 0], penalties)[..., None] * [1, -1]
+        coefficients = _lasso_path(rows, targets[:, 0], penalties)[..., None] * np.array(
+            [1.0, -1.0]
+        )
     else:
         coefficients = np.stack([_lasso_path(rows, one, penalties) for one in targets.T], axis=-1)
     return Solution(coefficients, mean - np.tensordot(centre, coefficients, 1))
