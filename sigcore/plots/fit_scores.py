@@ -307,4 +307,4 @@ def _guide(x: ArrayLike, y: ArrayLike) -> Trace:
 
 
 def _shares(title: str, top: float = 1) -> dict[str, Any]:
-    return axis(title, tickformat=".0%", range=[-0.02 * top, 1.02 * top])
+    return axis(title, tickformat=".0%", range=[-0.02 * top, 1.06 * top])
