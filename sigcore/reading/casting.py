@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
-from .checks import is_counter
+from .checks import wraps
 from .covariates import danger, guess_group
 from .labels import TOP_ROWS, changing_streams, is_constant, is_split, stream_values
 from .layout import counts_rows, dated_columns, numbered_columns, wide_targets
@@ -187,7 +187,7 @@ def _take_channels(cast: _Casting) -> None:
         cast.leave_out(named(cast.spare, "id"), "an id")
         cast.leave_out(named(cast.spare, "target"), "named like a target, so it could give it away")
         cast.leave_out(named(cast.spare, "split"), "a split")
-        cast.leave_out([n for n in cast.spare if _is_row_number(cast, n)], "a row number")
+    cast.leave_out([n for n in cast.spare if _is_row_number(cast, n)], "a row number")
     for is_unfit, reason in (
         (lambda name: table.has_header and table[name].content == "empty", "empty"),
         (lambda name: _is_second_clock(cast, name), "a second clock"),
@@ -216,13 +216,17 @@ def _is_row_number(cast: _Casting, name: str) -> bool:
     table, column = cast.table, cast.table[name]
     if not column.looks_like(r"\d{1,15}"):
         return False
+    if name == table.names[0] and len(cast.spare) > 1 and wraps(table, cast.roles, name):
+        return True
+    if not table.has_header:
+        return False
     if is_named(name, "row number", "counter"):
         is_rising = (
             (np.diff(read_numbers(table, name)) == 1).mean() >= 0.5 if len(table) > 1 else True
         )
         is_unique = table.distinct(*cast.roles.id, name) == len(table)
         is_sure = is_named(name, "row number") and words(name) not in ("index", "n", "no")
-        return bool(is_rising or (is_unique and is_sure) or is_counter(table, cast.roles, name))
+        return bool(is_rising or (is_unique and is_sure))
     is_long, is_first = len(table) >= _COUNTED_ROWS, name == table.names[0]
     if cast.count > 1:
         return (is_long or is_first) and counts_rows(table, name, [])

@@ -21,6 +21,7 @@ from .table import Table
 from .times import restarts, trial_ticks
 
 _MOST_LABELS = 6
+_LONG_LAP = 100
 
 
 class Doubt(NamedTuple):
@@ -67,27 +68,32 @@ def _settle(table: Table, roles: Roles, problem: str, readings: list[Roles]) -> 
 
 def _wrapping_id(table: Table, roles: Roles) -> Doubt | None:
     for name in roles.id:
-        if is_counter(table, roles, name):
-            others = tuple(other for other in roles.id if other != name)
-            return Doubt(f'"{name}" is a counter that wraps', [replace(roles, id=others)])
+        is_sure = _is_surely_a_counter(table, name)
+        is_thing = is_named(name, "id") and words(name) != "id"
+        if (is_sure or not is_thing) and wraps(table, roles, name):
+            without = replace(roles, id=tuple(other for other in roles.id if other != name))
+            return Doubt(
+                f'"{name}" goes up by one and wraps', [without] if is_sure else [without, roles]
+            )
     return None
 
 
-def is_counter(table: Table, roles: Roles, name: str) -> bool:
-    """Streams listed by time take turns too, but they share each time, and are fewer or named."""
-    if not table[name].looks_like(r"\d+") or table.in_runs(name) or is_named(name, "subject"):
+def wraps(table: Table, roles: Roles, name: str) -> bool:
+    """Whether a column counts and starts again. Streams listed by time do too, but share a time."""
+    if not table[name].looks_like(r"\d+") or table.in_runs(name):
         return False
     steps = np.diff(read_numbers(table, name))
     if ((steps == 1) | (steps < 0)).mean() < Rule.WRAPPING_ID.limit or (steps == 1).mean() < 0.5:
         return False
-    if not is_named(name, "counter", "row number") and table.distinct(name) < 100:
-        return False
+    if not roles.time:
+        return is_named(name, "counter")
     elapsed = np.diff(trial_ticks(table, roles.time, table.codes()))
-    return bool(
-        (elapsed >= 0).all()
-        and elapsed[steps == 1].any()
-        and (roles.time or is_named(name, "counter"))
-    )
+    return bool((elapsed >= 0).all() and elapsed[steps == 1].any())
+
+
+def _is_surely_a_counter(table: Table, name: str) -> bool:
+    is_long = table.distinct(name) >= _LONG_LAP and not is_named(name, "id")
+    return is_long or is_named(name, "counter", "row number")
 
 
 def _fixed_time(table: Table, roles: Roles) -> Doubt | None:
@@ -140,7 +146,7 @@ def _labels(table: Table, roles: Roles) -> list[str]:
         # Counts that are measured have more values than there are rows at each time.
         is_few = name != numbers[-1] and table.distinct(name) <= 1.5 * sharing and sharing >= 1.5
         is_likely = table[name].looks_like(r"\d+") and (_is_key(table, roles, name) or is_few)
-        return is_likely and not is_counter(table, roles, name)
+        return is_likely and not (_is_surely_a_counter(table, name) and wraps(table, roles, name))
 
     labels = [
         name
@@ -237,7 +243,7 @@ def _unused_time(table: Table, roles: Roles) -> Doubt | None:
         return None
     for name in names:
         is_dated = table[name].content == "text" and table[name].looks_like(
-            rf".{{0,15}}\b{YEAR}\b.{{0,15}}"
+            rf".{{0,15}}(\b|[a-z]){YEAR}\b.{{0,15}}"
         )
         if is_dated and table.distinct(*roles.id, name) == len(table):
             return Doubt(f'"{name}" has a year in every cell', [replace(roles, time=(name,))])
@@ -248,10 +254,10 @@ def _unused_time(table: Table, roles: Roles) -> Doubt | None:
 
 
 _TESTS: dict[Rule, Callable[[Table, Roles], Doubt | None]] = {
-    Rule.WRAPPING_ID: _wrapping_id,
     Rule.FIXED_TIME: _fixed_time,
     Rule.ONE_ROW: _one_row,
     Rule.REPEATED_TIMES: _repeated_times,
+    Rule.WRAPPING_ID: _wrapping_id,
     Rule.RESTARTING_TIME: _restarting_time,
     Rule.TAKING_TURNS: _taking_turns,
     Rule.CHANGING_TARGET: _changing_target,

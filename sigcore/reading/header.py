@@ -68,7 +68,9 @@ def find_header(cells: NDArray[Any], lines: Indices, given: bool | None) -> Head
 
 def _times_across(cells: NDArray[Any], values: Flags, years: Flags, dates: Flags) -> list[int]:
     """The row, if any, whose values are all dates or successive years, unlike the next row's."""
-    is_times = ((years | dates) == values).all(axis=1) & (values.sum(axis=1) >= 3)
+    is_times = ((years | dates) == values).all(axis=1) & (
+        values.sum(axis=1) >= np.where(values[:, 0], 3, 2)
+    )
     for row in np.flatnonzero(is_times[:-1] & ~is_times[1:])[:1]:
         steps = np.diff(cells[row, years[row]].astype(int))
         is_run = set(steps) <= set(range(1, 11)) or set(-steps) <= set(range(1, 11))

@@ -20,8 +20,9 @@ def is_wide(table: Table, roles: Roles, names: list[str]) -> bool:
     options = table.options
     if options.layout:
         return options.layout == "wide"
-    if dated_columns(names) and not roles.time:
-        return True
+    if dated_columns(names):  # unless the rows have times too, as with a column for each year
+        is_timed = named(names, "time") or table[names[0]].looks_like(f"{DATE}|{MONTH}")
+        return not (roles.time or is_timed)
     if len(names) < 4 or roles.time or options.window or has_id_and_counter(table):
         return False
     if named(names, "time") or table.holding(names, "date", "clock"):
@@ -60,7 +61,7 @@ def dated_columns(names: Sequence[str]) -> dict[str, str]:
     found = {name: match[1] or match[2] for name in names if (match := re.fullmatch(pattern, name))}
     # Years stand alone. Among x1 to x2500 they are just numbers.
     is_numbered = any(re.fullmatch(r"(?i)[xy]?(\d{1,3}|1[0-7]\d\d)", name) for name in names)
-    return found if len(found) >= _FEWEST_SAMPLES and not is_numbered else {}
+    return found if len(found) > 1 and not is_numbered else {}
 
 
 def numbered_columns(names: Sequence[str]) -> dict[str, list[str]]:

@@ -16,7 +16,7 @@ _THINGS = (
 )
 _NUMBERED = " ?(id|no|nr|number|name|code)?"
 _UNITS = "[mnu]?s|secs?|seconds?|millis|mins?|minutes?|h|hrs|hours?|d|days?|utc|gmt|local|unix"
-_STEPS = "(time|date|frame|step) ?(id|idx|index|steps?|points?)"
+_STEPS = "(time|date|frame|step) ?(id|idx|index|no|nr|number|steps?|points?)"
 _COUNTERS = "(sample|packet|seq|scan|line) ?(id|index|no|num|number|counter)?|(.* )?counter"
 _AFTERWARDS = (
     r"died|dead|deaths?|alive|mortality|expire\w*|surviv\w*|discharge\w*|readmi\w*|los|stay|"
@@ -35,7 +35,7 @@ _MEANINGS = {
     "equipment": rf"({_EQUIPMENT}|sensor|logger){_NUMBERED}",
     "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|(uhr)?zeit|datum)( ({_UNITS}))?",
     "maybe time": (
-        rf"(.* |chart)?(time|date|datum|time ?stamp)( ({_UNITS}))?|time ?stamp .*|{_STEPS}|step|"
+        rf"(.* |chart|up)?(time|date|datum|time ?stamp)( ({_UNITS}))?|time ?stamp .*|{_STEPS}|step|"
         r"point|(.* )?elapsed.*|frame|tick|epoch|cycle|period|visit|quarter|ms|millis|"
         r"(second|sec|minute|hour|day|week|month|year)s?|(.* )?since .*"
     ),

@@ -74,6 +74,8 @@ def test_exports(name, channels, expected):
             "x",
             [[5], [14]],
         ),
+        ("geo,2020,2021 / AT,5,7 / BE,3,4", "AT|BE", "x", [[2], [1]]),
+        ("Month,2020,2021 / Jan,5,7 / Feb,3,4", "table", "2020,2021", [[-2, -3]]),
         ("geo,2022,2021,2020 / AT,5,:,1 / BE,3,4,6", "AT|BE", "x", [[4], [-3]]),
         ("id,age,hr_1,hr_2,hr_3,bp_1,bp_2,bp_3 / a,50,70,72,75,9,8,7", "a", "hr,bp", [[5, -2]]),
         (
@@ -140,6 +142,7 @@ def test_real_times(cells, first, seconds):
     assert (stream.index[0], stream.times[-1]) == (pd.Timestamp(first), seconds)
 
 
+WRAPS = "k,x,t / " + " / ".join(f"{n % 4},{n},{n // 2}" for n in range(8))
 TURNS = "t,room,x / " + " / ".join(f"{t},{['hall', 'loft'][t % 2]},{t * t}" for t in range(8))
 
 
@@ -152,6 +155,7 @@ TURNS = "t,room,x / " + " / ".join(f"{t},{['hall', 'loft'][t % 2]},{t * t}" for 
             {"day-first": [[-3]], "year-first": [[9]]},
         ),
         ("t,x / 0,1 / 1,2 / 2,3 / 0,5 / 1,7 / 2,9", "id", {"(run)": [[2], [4]], "": [[8]]}),
+        (WRAPS, "id", {"": [[7]], "k": [[4]] * 4}),
         (TURNS, "id", {"room": [[36], [48]], "": [[49]]}),
         (
             "id,t,gas,value / a,0,NO2,1 / a,0,CO,5 / a,1,NO2,2 / a,1,CO,9",
