@@ -176,32 +176,26 @@ def _take_samples(cast: _Casting) -> None:
 
 def _take_channels(cast: _Casting) -> None:
     table, target = cast.table, cast.roles.target
-    remarks = (
-        named(cast.spare, "remark")
-        if cast.has_channels_besides(named(cast.spare, "remark"))
-        else []
-    )
-    cast.leave_out([n for n in cast.spare if n in remarks or table[n].content == "text"], "text")
+    cast.leave_out(cast.holding("text"), "text")
     cast.leave_out(cast.holding("date", "clock"), "dates or times")
     if table.has_header:
         cast.leave_out(named(cast.spare, "id"), "an id")
         cast.leave_out(named(cast.spare, "target"), "named like a target, so it could give it away")
         cast.leave_out(named(cast.spare, "split"), "a split")
-    cast.leave_out([n for n in cast.spare if _is_row_number(cast, n)], "a row number")
+    # These are dropped only while another channel remains.
     for is_unfit, reason in (
+        (lambda name: is_named(name, "remark"), "text"),
+        (lambda name: _is_row_number(cast, name), "a row number"),
         (lambda name: table.has_header and table[name].content == "empty", "empty"),
         (lambda name: _is_second_clock(cast, name), "a second clock"),
         (lambda name: _is_nearly_constant(cast, name), "nearly constant, so possibly an outcome"),
     ):
         if len(unfit := list(filter(is_unfit, cast.spare))) < len(cast.spare):
             cast.leave_out(unfit, reason)
-    if (
-        table.options.covariates is not None
-        and target
-        and cast.has_channels_besides(cast.constants())
-    ):
-        cast.leave_out(cast.constants(), "constant in each stream, and not among the covariates")
-    if kept := cast.constants():
+    kept = cast.constants()
+    if target and table.options.covariates is not None and cast.has_channels_besides(kept):
+        cast.leave_out(kept, "constant in each stream, and not among the covariates")
+    elif kept:
         table.notes.append(f"Kept as channels, though constant in each stream: {quoted(kept)}.")
     if table.options.window and target and cast.spare:
         table.notes.append(f'Past values of "{target}" are used only if named as a channel.')
@@ -212,31 +206,21 @@ def _take_channels(cast: _Casting) -> None:
 
 
 def _is_row_number(cast: _Casting, name: str) -> bool:
-    """Named as one and mostly rising or, among several streams, counting through the file."""
-    table, column = cast.table, cast.table[name]
-    if not column.looks_like(r"\d{1,15}"):
+    """A counter that wraps, one that is named as such, or one that runs through the file."""
+    table, is_first = cast.table, name == cast.table.names[0]
+    if not table[name].looks_like(r"\d{1,15}"):
         return False
-    if name == table.names[0] and len(cast.spare) > 1 and wraps(table, cast.roles, name):
+    if is_first and wraps(table, cast.roles, name):
         return True
-    if not table.has_header:
-        return False
-    if is_named(name, "row number", "counter"):
-        is_rising = (
-            (np.diff(read_numbers(table, name)) == 1).mean() >= 0.5 if len(table) > 1 else True
-        )
-        is_unique = table.distinct(*cast.roles.id, name) == len(table)
+    if table.has_header and is_named(name, "row number", "counter"):
+        steps = np.diff(read_numbers(table, name))
         is_sure = is_named(name, "row number") and words(name) not in ("index", "n", "no")
-        return bool(is_rising or (is_unique and is_sure))
-    is_long, is_first = len(table) >= _COUNTED_ROWS, name == table.names[0]
-    if cast.count > 1:
-        return (is_long or is_first) and counts_rows(table, name, [])
-    return (
-        is_long
-        and is_first
-        and len(name) > 1
-        and len(cast.spare) > 1
-        and counts_rows(table, name, [])
-    )
+        is_unique = table.distinct(*cast.roles.id, name) == len(table)
+        return bool(2 * (steps == 1).sum() >= len(steps) or (is_sure and is_unique))
+    is_long = len(table) >= _COUNTED_ROWS
+    # In a lone stream, x = 0, 1, 2, … may be an axis.
+    is_likely = is_long or is_first if cast.count > 1 else is_long and is_first and len(name) > 1
+    return table.has_header and is_likely and counts_rows(table, name, [])
 
 
 def _is_second_clock(cast: _Casting, name: str) -> bool:
