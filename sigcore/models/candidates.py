@@ -1,5 +1,6 @@
 """The recipes that "auto" tries. They depend on shapes alone, and on no target's value."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -92,8 +93,7 @@ def _wide_families(
     if classes <= _SPARSE_CLASSES and not fixed.keys() & {"model", "penalty"}:
         choices += [{"model": "lasso", "penalty": penalty} for penalty in _SPARSE_PENALTIES]
     families = [
-        [Recipe(**{"augment": chain} | choice | fixed) for choice in choices]
-        for chain in _WIDE_CHAINS
+        [replace(Recipe(chain), **choice | fixed) for choice in choices] for chain in _WIDE_CHAINS
     ]
     tried = [recipe for family in others for recipe in family]
     return [
@@ -120,6 +120,7 @@ def _plain_families(length: float, has_gaps: bool, filled: str) -> list[list[Rec
 class _Budget:
     def __init__(self, batches: Batches) -> None:
         self.batches = batches
+        self.plan: Callable[[Any], tuple[Layout, float]]
         self.plan = cache(lambda chain: plan(batches, as_transforms(chain), 1, 1))
 
     def allows(self, recipe: Recipe) -> bool:

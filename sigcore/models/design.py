@@ -68,7 +68,7 @@ class Design:
             return
         scaler = _scaler(self.model, features, layout, covariates)
         self.basis, self.scaled = ScaledTerms(scaler), scaler(features)
-        count = landmark_count(targets, np.count_nonzero(scaler.factor))
+        count = landmark_count(targets, int(np.count_nonzero(scaler.factor)))
         if self.model.is_gaussian and count == len(features):
             self.basis = GaussianKernel(scaler, self.scaled)
             self.kernel = self.basis.at_landmarks()
@@ -236,7 +236,7 @@ class Design:
         targets, sizes = training.targets, None
         outputs = softmax(held_out, axis=-1) if self.model.gives_log_odds else held_out
         if targets.classes and not self.model.gives_log_odds:
-            sizes = np.bincount(targets.values, targets.weights, targets.classes)
+            sizes = np.bincount(targets.values, targets.weights, targets.classes).astype(np.float64)
         return PenaltyPath(
             penalties, validation.errors(outputs), solution, held_out, validation, sizes
         )

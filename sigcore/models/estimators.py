@@ -1,7 +1,7 @@
 """Signature models as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -114,7 +114,7 @@ class _SignatureModel(BaseEstimator):  # type: ignore[misc]
         if isinstance(self.recipe_.model, str):
             self.recipe_ = replace(self.recipe_, penalty=self.head_.penalty)
         self.notes_: tuple[str, ...] = ()
-        self.wide_columns_: list[Hashable] | None = None
+        self.wide_columns_ = None
         self._trials = [
             Trial(featuriser.recipe, head.penalty, featuriser.width, 0, np.nan)
             for featuriser, head, _ in members

@@ -71,7 +71,7 @@ def fit_head(
     [40.0]
     """
     entry, known = find_model(model), Targets.of(targets, classes, sample_weight, cases)
-    check_size(entry, *features.shape, classes)
+    check_size(entry, len(features), features.shape[1], classes)
     (pool,) = pools(known, [np.arange(len(known))])
     has_terms = layout is not None and entry.reads == "terms"
     covariates = features.shape[1] - len(layout or ()) if has_terms else 0

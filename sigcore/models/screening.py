@@ -101,9 +101,10 @@ class Screening:
                 for trials in self._try(family, report):
                     tried.append(trials)
                     done += 1
-                for own, trials in zip(self.trials, zip(*tried, strict=True), strict=True):
-                    own += [] if stands_in else trials
-                winners.append([self._winner(trials) for trials in zip(*tried, strict=True)])
+                by_fold = list(zip(*tried, strict=True))
+                winners.append([self._winner(each) for each in by_fold])
+                if not stands_in:
+                    self.trials = [[*a, *b] for a, b in zip(self.trials, by_fold, strict=True)]
         most = _MEMBERS if self.is_whole and not stands_in else _REFITTED_MEMBERS
         if find_model(asked.model).solver is None:
             most = 1

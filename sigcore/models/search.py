@@ -74,7 +74,8 @@ class Search:
     ) -> list[Ensemble]:
         """Each fold's models. `preview` is shown a quick fit, and then each improvement."""
         starts: list[dict[int, float]] = [dict.fromkeys(range(len(self.folds)), FIRST_PENALTY)]
-        recipes, trials, done = self.families[0][:1], [[] for _ in self.folds], 0.0
+        trials: list[list[Trial]] = [[] for _ in self.folds]
+        recipes, done = self.families[0][:1], 0.0
         if self.is_open:
             if preview is not None:
                 quick = min(self.families[0], key=lambda r: (r.windows, abs(r.depth - 2)))
