@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..features import Streams, as_batches
+from ..reading import read_streams
 from ..streams.dataset import Dataset
 from ..streams.stream import Stream, StreamLike, as_stream
 
@@ -27,6 +28,8 @@ def as_dataset(data: Data, *, tables_are_series: bool) -> Dataset:
         if not len(data):
             raise InputError("There are no streams. Give at least one.")
         return data
+    if isinstance(data, pd.DataFrame) and _has_more_than_channels(data):
+        return read_streams(data)
     if _is_one_series(data, tables_are_series):
         streams = [as_stream(data)]  # type: ignore[arg-type]
     elif isinstance(data, list) and data and all(isinstance(item, Stream) for item in data):
@@ -40,6 +43,12 @@ def as_dataset(data: Data, *, tables_are_series: bool) -> Dataset:
 
 def is_dated(stream: Stream) -> bool:
     return isinstance(stream.clock.origin, pd.Timestamp)
+
+
+def _has_more_than_channels(table: pd.DataFrame) -> bool:
+    """Whether it has ids or times among its columns, and so is to be read as a file would be."""
+    is_numeric = all(dtype.kind in "biuf" for dtype in table.dtypes)
+    return not is_numeric or any(str(name).lower() in ("id", "time") for name in table.columns)
 
 
 def _is_one_series(data: Any, tables_are_series: bool) -> bool:

@@ -52,6 +52,12 @@ def test_units_and_the_order_of_columns_make_no_difference():
     pd.testing.assert_frame_equal(sc.find_leads(table)[:1], sc.find_leads(other)[:1], rtol=1e-4)
 
 
+def test_a_column_of_times_is_no_channel():
+    table = delayed_copy("slow noise, 0.9", 2)
+    for times in (np.arange(1500), pd.date_range("2024-01-01", periods=1500, freq="h")):
+        pd.testing.assert_frame_equal(sc.find_leads(table.assign(time=times)), sc.find_leads(table))
+
+
 def test_a_chain_is_put_in_order():
     source = series("slow noise, 0.9", 2010, 1, 0)[:, 0]
     table = pd.DataFrame({"third": source[:-10], "first": source[10:], "second": -source[6:-4]})
