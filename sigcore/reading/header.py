@@ -141,7 +141,8 @@ def _joined(block: NDArray[Any], best: int) -> tuple[list[str], list[int]]:
     is_used = block.any(axis=0).astype(bool)
     has_repeats = pd.Series(levels[best, is_used]).duplicated().any()
     for column in np.flatnonzero(is_used):
-        if names[column] and (not has_repeats or not column or _has_role(names[column])):
+        is_index = not column and names.count(names[0]) == 1
+        if names[column] and (not has_repeats or is_index or _has_role(names[column])):
             continue
         rows = range(best, len(block)) if column == 0 and not levels[telling, 0].any() else telling
         rows = [n for n in rows if levels[n, column] not in GAPS]

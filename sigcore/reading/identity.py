@@ -34,21 +34,24 @@ def read_ids(table: Table, roles: Roles) -> tuple[Indices, list[str]]:
     return streams, [name.strip(" /") for name in ids] if is_wide else ids
 
 
-def first_spellings(names: list[str]) -> list[str]:
-    """Each name as it was first written, so that "HR" and "hr." are one.
+def spellings(column: Column) -> tuple[list[str], list[str]]:
+    """Each different cell, and its commonest spelling, so that "HR" and "hr." are one.
 
     Single letters keep their case: v and V are often different things.
     """
-    firsts: dict[str, str] = {}
-    keys = (normalize("NFKC", n).casefold().rstrip(".,;:! ") if len(n) > 1 else n for n in names)
-    return [firsts.setdefault(key, name) for key, name in zip(keys, names, strict=True)]
+    written = column.text.take(first_rows(column.codes)).to_pylist()
+    keys = [normalize("NFKC", n).casefold().rstrip(".,;:! ") if len(n) > 1 else n for n in written]
+    usual: dict[str, str] = {}
+    for n in np.argsort(-np.bincount(column.codes), kind="stable").tolist():
+        usual.setdefault(keys[n], written[n])
+    return written, [usual[key] for key in keys]
 
 
 def _check_spellings(table: Table, roles: Roles, name: str) -> None:
     """`Rule.ID_SPELLING`."""
     column, answer = table[name], table.options.id_spelling
-    written = column.text.take(first_rows(column.codes)).to_pylist()
-    if answer == "exact" or (meant := first_spellings(written)) == written:
+    written, meant = spellings(column)
+    if answer == "exact" or meant == written:
         return
     loose = Column(pa.array(meant).take(column.codes))
     pairs = [(a, b) for a, b in zip(meant, written, strict=True) if a != b]

@@ -11,8 +11,7 @@ from ..limits import check_cells, check_shape
 from ..streams.clock import Clock
 from ..streams.frames import unpadded_lengths
 from ..streams.stream import channel_names
-from .identity import first_spellings
-from .labels import first_rows
+from .identity import spellings
 from .layout import dated_columns, numbered_columns
 from .names import find_all, is_named
 from .notes import counted, quoted
@@ -114,11 +113,8 @@ def _pivoted(
     """
     variable = table[roles.variable]
     table.refuse(roles.variable, is_empty(variable.text), "the variable has no name.")
-    spellings = variable.text.take(first_rows(variable.codes)).to_pylist()
-    meant = first_spellings(spellings)
-    table.notes += [
-        f'Read "{a}" as "{b}".' for a, b in zip(spellings, meant, strict=True) if a != b
-    ]
+    written, meant = spellings(variable)
+    table.notes += [f'Read "{a}" as "{b}".' for a, b in zip(written, meant, strict=True) if a != b]
     names = list(dict.fromkeys(meant))
     harmless = [name for name in names if not is_named(name, "id", "target")]
     channels = find_all(table.options.channels or harmless or names, names, "variable")
