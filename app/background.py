@@ -53,6 +53,7 @@ def remember_improving(
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _watch(job: Job, shown: object) -> None:
+    state.visitor().doubted.clear()  # Like a view's report, the timer brings stale values along.
     if job.wait(0) or job.interim is not shown:
         st.rerun()
     _show_progress(job, st.empty())

@@ -50,6 +50,6 @@ def _extent(path: Stream, shares: tuple[int, int]) -> str:
     times = times_of(path, shares)
     ends = path.clock.real(times)
     if isinstance(ends, pd.DatetimeIndex):
-        brief = path.clock.span("1h") <= times[1] - times[0]
-        return " to ".join(ends.strftime("%Y-%m-%d %H:%M" if brief else "%Y-%m-%d %H:%M:%S"))
+        is_long = ends[1] - ends[0] >= pd.Timedelta(hours=1)
+        return " to ".join(ends.strftime("%Y-%m-%d %H:%M" if is_long else "%Y-%m-%d %H:%M:%S"))
     return f"{times[0]:.6g} to {times[1]:.6g} {path.clock.unit or ''}".strip()
