@@ -61,7 +61,10 @@ export default async function (root, report) {
     const traces = data.map((trace) => enlarged(trace, theme.scale));
     root.ariaLabel = props.label;
     const sized = { uirevision: true, ...layout, template: template(theme), width, height };
-    await Plotly.react(root, traces, sized, { ...CONFIG, displayModeBar: props.toolbar && CAN_HOVER && "hover" });
+    await Plotly.react(root, traces, sized, {
+      ...CONFIG,
+      displayModeBar: props.toolbar && CAN_HOVER && "hover",
+    });
     if (props.saveable) root.append(save);
     if (listening) return;
     listening = true;
