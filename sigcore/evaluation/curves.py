@@ -19,6 +19,7 @@ Curve: TypeAlias = dict[float, Score]
 # Depths beyond the current one are tried while they stay this cheap.
 _MOST_EXTRA_TERMS = 2_000
 _TRAINING_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+_LEAST_TRAINING = 4
 
 
 def curve_recipe(fit: Fit, at: int | None = None) -> Recipe:
@@ -55,6 +56,8 @@ def size_curve(study: Study, fit: Fit, at: int | None = None, progress: Progress
             for train, test in study.split.folds
         ]
         size = len(folds[0][0])
+        if share < 1 and min(len(train) for train, _ in folds) < _LEAST_TRAINING:
+            continue
         smaller = replace(study, split=replace(study.split, folds=folds))
         length = 1 / len(_TRAINING_SHARES)
         report = stretch(progress, n * length, length, f"{size:,} {study.noun}s")
