@@ -10,6 +10,7 @@ from ..augment.chain import Chain, Step, as_transforms
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..base.progress import Progress
+from ..evaluation.sampling import sampled
 from ..evaluation.traits import Traits
 from ..features import as_batches
 from ..models.folds import Cases
@@ -17,7 +18,7 @@ from ..streams.dataset import Dataset
 from ..streams.stream import Stream
 from ..streams.windows import Extent, Windows
 from .sides import Sides
-from .stretches import natural_window
+from .stretches import every_window, natural_window
 from .wording import counted
 
 WANDERING = "Levels that wander too slowly to be compared are left out."
@@ -98,11 +99,9 @@ def _pooled(first: Dataset, second: Dataset) -> Dataset:
 
 def _sampled_windows(series: Dataset, window: Extent) -> Windows:
     """At random places. Even ones could start at dawn in one group and at dusk in the other."""
-    every = Windows.sliding(series.streams, window)
-    if not len(every):
-        raise InputError(f"No series is as long as the window, {window}. Use a shorter window.")
+    every = every_window(series, window)
     count = max(_ENOUGH_WINDOWS, int(4 * len(every) / np.median(every.lengths)))
-    return every.take(np.sort(np.random.default_rng(0).permutation(len(every))[:count]))
+    return every.take(sampled(len(every), count))
 
 
 def _points(streams: Sequence[Stream], augment: Chain, progress: Progress) -> tuple[Traits, Floats]:

@@ -28,11 +28,16 @@ def natural_window(series: Dataset) -> int:
     return int(np.clip(np.sqrt(len(longest)) / 2, *_USUAL_ROWS))
 
 
-def stretches(series: Dataset, window: Extent) -> Windows:
-    """Overlapping windows that cover each series from its first row to its last."""
+def every_window(series: Dataset, window: Extent) -> Windows:
     every = Windows.sliding(series.streams, window)
     if not len(every):
         raise InputError(f"No series is as long as the window, {window}. Use a shorter window.")
+    return every
+
+
+def stretches(series: Dataset, window: Extent) -> Windows:
+    """Overlapping windows that cover each series from its first row to its last."""
+    every = every_window(series, window)
     step = max(int(np.median(every.lengths)) // 4, 1)
     return every.take(evenly_spaced(len(every), max(_ENOUGH_WINDOWS, len(every) // step)))
 

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtr
 
-from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.arrays import Floats, Indices
 from ..models import Featuriser
 from .facts import Fact, Facts, Meaning, centred_ranks, sample_for_facts
 from .readable import readable
+from .sampling import sampled
 from .study import Study
 
 # The chance that any of a model's columns seems to go with a target that it has nothing to do with.
@@ -35,7 +36,7 @@ class Evidence:
         self._study, self._featuriser = study, featuriser
         held_out = np.sort(study.split.held_out)
         most = min(_MOST_CASES, _MOST_NUMBERS // len(featuriser.names))
-        self._rows = held_out[evenly_spaced(len(held_out), most)]
+        self._rows = held_out[sampled(len(held_out), most)]
         self._values = readable(study.features(featuriser, self._rows), featuriser.layout)
         self._units = np.unique(study.split.units[self._rows], return_inverse=True)[1]
         targets = study.learned[self._rows, None]

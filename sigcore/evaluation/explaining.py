@@ -21,6 +21,7 @@ from ..models import Recipe
 from .evidence import Evidence
 from .fitting import Fit, fit_study
 from .readable import feature_labels, readable, readable_weights
+from .sampling import sampled
 from .scores import Score, score
 from .study import Study
 from .verdict import judge
@@ -120,7 +121,7 @@ def _thinned(study: Study) -> Study:
 
 
 def _some(rows: Indices) -> Indices:
-    return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_REFITTED])
+    return rows[sampled(len(rows), _MOST_REFITTED)]
 
 
 def _stand_in(study: Study, fit: Fit, baselines: Mapping[str, Score], progress: Progress) -> Fit:

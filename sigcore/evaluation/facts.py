@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata
 
-from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.arrays import Floats, Indices
 from ..features import TermColumn
 from ..signatures import backend
 from ..streams.stream import Stream
+from .sampling import sampled
 
 # Each stream is read at this many even steps in time, which every dyadic window divides.
 _STEPS = 128
@@ -57,7 +58,7 @@ class _Course(NamedTuple):
 
 def sample_for_facts(lengths: Indices, most: int = 2_000) -> Indices:
     """The positions of as many streams of these lengths as can be measured quickly."""
-    return evenly_spaced(len(lengths), min(most, max(int(_MOST_ROWS / lengths.mean()), 100)))
+    return sampled(len(lengths), min(most, max(int(_MOST_ROWS / lengths.mean()), 100)))
 
 
 class Facts:
@@ -91,7 +92,9 @@ class Facts:
             fact = facts[place]
             return is_area and fact.is_order, fact.is_plain, round(abs(agreements[place]), 3)
 
-        close = sorted(np.flatnonzero(np.abs(agreements) >= _CLOSE), key=fitness, reverse=True)
+        close = sorted(
+            np.flatnonzero(np.abs(agreements) >= _CLOSE).tolist(), key=fitness, reverse=True
+        )
         return [Meaning(facts[place], int(np.sign(agreements[place]))) for place in close]
 
     def _about(self, channels: Sequence[str], window: tuple[int, int]) -> Iterator[Fact]:

@@ -17,6 +17,7 @@ from ..base.arrays import Flags, Floats, Indices
 from ..base.progress import Progress, silent, stretch
 from ..features import Streams, as_batches
 from ..models.folds import Cases
+from .sampling import sampled
 from .traits import Traits
 
 # The share of ordinary streams that are flagged.
@@ -62,7 +63,7 @@ class Neighbourhood:
 
     @classmethod
     def of(cls, points: Floats) -> "Neighbourhood":
-        kept = _sample(len(points))
+        kept = sampled(len(points), _MOST_KEPT)
         core = points[kept[_is_central(points[kept], _BENDING)]]
         size = min(*core.shape, _MOST_AXES)
         with np.errstate(invalid="ignore"):  # Identical points have no shares of a variance.
@@ -94,7 +95,7 @@ class Novelty:
         cls, streams: Streams, augment: Chain, cases: Cases, progress: Progress = silent
     ) -> "Novelty":
         """Learn what is usual from training streams, whose groups and times are in `cases`."""
-        kept = _sample(cases.count)
+        kept = sampled(cases.count, _MOST_KEPT)
         sample = as_batches(streams).take(kept)
         traits, points = Traits.learn(sample, augment, stretch(progress, 0, 0.5))
         held_out = compare_held_out(points, cases.take(kept), stretch(progress, 0.5, 0.5))
@@ -166,10 +167,6 @@ def rare_distance(distances: Floats, share: float, *, trusted: bool = True) -> f
 def _is_central(points: Floats, reach: float) -> Flags:
     sizes = np.linalg.norm(points, axis=1)
     return np.asarray(sizes <= max(reach * np.median(sizes), np.quantile(sizes, 1 - _SUSPECT)))
-
-
-def _sample(count: int) -> Indices:
-    return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_KEPT])
 
 
 def _whitened(points: Floats, axes: Floats, variances: Floats) -> Floats:
