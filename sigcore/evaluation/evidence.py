@@ -44,11 +44,13 @@ class Evidence:
             targets == np.arange(len(study.classes)) if study.classes else targets
         )
         self._ranks = centred_ranks(self._values)
+        sizes = np.maximum(np.abs(self._outcomes).sum(axis=0), 1)
+        self._mean_ranks = self._ranks.T @ self._outcomes / sizes
         self._sample = sample_for_facts(study.streams.lengths[self._rows])
         self._facts = Facts(study.streams.take(self._rows[self._sample]).streams())
         self._columns = featuriser.layout.columns
         self._meanings: dict[int, list[Meaning]] = {}
-        self._claims: dict[tuple[int, int, int], Claim] = {}
+        self._claims: dict[tuple[int, ...], Claim] = {}
 
     def support(self, columns: Indices, pushes: Floats) -> Floats:
         """Each column's rank correlation with what the model pushes it towards (columns, k).
@@ -56,23 +58,36 @@ class Evidence:
         It is 0 unless the two go together by more than chance.
         """
         signs = np.ones(len(columns)) if self._study.classes else np.sign(pushes[:, 0])
-        return self._borne_out(columns, signs, pushes.argmax(axis=1))
+        return self._borne_out(columns, signs, self._favoured(columns, 1, pushes))
 
     def claim(self, column: int, push: Floats) -> Claim:
         """What a column means and, if that is borne out, what it points to."""
-        push = self._meanings_of(column)[0].sign * push
-        key = column, int(push.argmax()), 1 if self._study.classes else int(np.sign(push[0]))
+        sign = self._meanings_of(column)[0].sign
+        first = self._claim(column, sign, push)
+        if first.direction or len(self._study.classes) <= 2:
+            return first
+        # With many classes, a term's two ends point to different ones, and only one may be sure.
+        second = self._claim(column, -sign, push)
+        return second if second.direction else first
+
+    def _favoured(self, columns: Indices, sign: int, pushes: Floats) -> Indices:
+        """Of the classes that the model favours at one end of each column, the nearest to it."""
+        ranks = np.where(sign * pushes > 0, sign * self._mean_ranks[columns], -np.inf)
+        return np.asarray(ranks.argmax(axis=1))
+
+    def _claim(self, column: int, sign: int, push: Floats) -> Claim:
+        outcome = int(self._favoured(np.array([column]), sign, push[None])[0])
+        key = column, sign, outcome, 1 if self._study.classes else int(np.sign(sign * push[0]))
         if key not in self._claims:  # Most recur from one penalty to the next.
-            self._claims[key] = self._claim(*key)
+            self._claims[key] = self._worded(*key)
         return self._claims[key]
 
-    def _claim(self, column: int, outcome: int, rise: int) -> Claim:
-        study, meanings = self._study, self._meanings_of(column)
-        fact, sign = meanings[0]
+    def _worded(self, column: int, sign: int, outcome: int, rise: int) -> Claim:
+        facts = [fact if way == sign else fact.opposite for fact, way in self._meanings_of(column)]
+        study, fact = self._study, facts[0]
         direction = ""
         if self._borne_out(np.array([column]), np.array([sign * rise]), np.array([outcome]))[0]:
-            alike = (other for other, way in meanings if way == sign)
-            true = (other for other in alike if self._follows(rise * other.values, outcome))
+            true = (other for other in facts if self._follows(rise * other.values, outcome))
             fact = next(true, None) or self._literally(column, sign)
             direction = (
                 f"{study.target_name} = {study.classes[outcome]}"
@@ -111,14 +126,13 @@ class Evidence:
         return self._meanings[column]
 
     def _literally(self, column: int, sign: int) -> Fact:
-        values = sign * self._values[self._sample, column]
-        if column < len(self._columns):
-            return Fact(f"this term is {'high' if sign > 0 else 'low'}", "", values)
-        name = self._featuriser.names[column]
-        is_flag = all(
-            name != one.name for one in self._featuriser.coding.covariates
-        )  # such as "sex = F", or "age is missing"
-        return Fact(name if is_flag else f"{name} is high", "", values)
+        name = "this term" if column < len(self._columns) else self._featuriser.names[column]
+        amounts = ["this term", *(one.name for one in self._featuriser.coding.covariates)]
+        values = self._values[self._sample, column]
+        fact = Fact(f"{name} is high", f"{name} is low", values)
+        if name not in amounts:  # A flag, such as "sex = F" or "age is missing".
+            fact = Fact(name, f"not ({name})", values)
+        return fact if sign > 0 else fact.opposite
 
     def _letters(self, column: int) -> list[str]:
         word = self._columns[column].word if column < len(self._columns) else ()

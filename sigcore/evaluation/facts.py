@@ -40,6 +40,10 @@ class Fact:
     is_plain: bool = True
     """False for geometry, which is offered only when nothing plainer fits."""
 
+    @property
+    def opposite(self) -> "Fact":
+        return replace(self, high=self.low, low=self.high, values=-self.values)
+
 
 class Meaning(NamedTuple):
     fact: Fact

@@ -160,6 +160,14 @@ def test_the_recipe_that_is_explained_is_named(ward):
     assert explanation.table["meaning"][0] == "price is rough"
 
 
+def test_with_many_classes_a_term_points_to_one_that_has_much_of_it():
+    levels = np.resize([0, 2, 4, 6], 160)
+    values = np.random.default_rng(0).normal(size=(160, 6, 1)) + levels[:, None, None]
+    options = RIDGE | {"augment": "basepoint", "depth": 1}
+    first = sc.evaluate(dataset(values, levels.astype(str)), **options).terms().iloc[0]
+    assert (first["meaning"], first["points to"]) == ("x ends high", "target = 6")
+
+
 def test_covariates_are_explained_beside_the_terms():
     random = np.random.default_rng(0)
     known = pd.DataFrame({"age": random.normal(60, 9, 80), "sex": random.choice(["F", "M"], 80)})
