@@ -13,7 +13,7 @@ from driving import chromium, open_page, running_app, settle
 OUTPUT = Path(__file__).with_name("explore.gif")
 
 with chromium() as browser, running_app() as app:
-    page = open_page(browser, app.url, size=(1280, 740))
+    page = open_page(browser, app.url, size=(1280, 720))
     frames, durations = [], []
 
     def record(milliseconds):

@@ -5,7 +5,7 @@ import { gate } from "./gate.js";
 
 /** `onDelay` is told whether Python is overdue with its answer. */
 export function savedValue(report, onDelay = (_overdue) => {}) {
-  let key, copy, sent, inFlight;
+  let key, copy, sent, inFlight, server;
   const reports = gate(
     () => {
       [sent, inFlight] = [copy.revision, true];
@@ -35,12 +35,13 @@ export function savedValue(report, onDelay = (_overdue) => {}) {
       reports.offer(copy);
     },
     /** Takes Python's copy if it is the later one, and otherwise sends ours. */
-    receive({ name, value, revision, asking = false }) {
+    receive({ name, value, revision, session, asking = false }) {
       key = `sigcore ${name}`;
       copy ??= JSON.parse(sessionStorage.getItem(key)) ?? { value, revision };
       if (revision > copy.revision) store({ value, revision });
       // An answer to an earlier report means nothing while a later one is in flight.
-      if (inFlight && revision < sent) return;
+      if (inFlight && revision < sent && session === server) return;
+      server = session;
       inFlight = false;
       onDelay(false);
       reports.open();

@@ -29,7 +29,8 @@ class Saved:
     @property
     def props(self) -> dict[str, Any]:
         """For a view that edits the value itself, with saved.js."""
-        return {"name": self.name, "value": self.value, "revision": self.revision}
+        copy = {"value": self.value, "revision": self.revision}
+        return copy | {"name": self.name, "session": state.visitor().session}
 
     def keep(self) -> None:
         """Place the unseen view that exchanges the value with the browser."""

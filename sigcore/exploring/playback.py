@@ -97,8 +97,8 @@ def play(
 def value_of(term: Term, terms: Terms) -> float:
     """A term's value. A signature gives signed areas as well as its own terms."""
     if term.is_area and not terms.log:
-        return (terms[term.word] - terms[term.word[::-1]]) / 2
-    return terms[term.word]
+        return float(terms[term.word] - terms[term.word[::-1]]) / 2
+    return float(terms[term.word])
 
 
 def is_among(term: Term, channels: int, depth: int, *, log: bool) -> bool:

@@ -134,7 +134,7 @@ def test_a_phone_shows_every_choice_and_covers_nothing(visit):
     expect(page.locator(".modebar-btn")).to_have_count(0)
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_a_series_grows_its_lead_lag_path(visit):

@@ -73,16 +73,17 @@ def test_a_stroke_made_while_the_server_restarts_is_not_lost(browser):
         page = open_page(browser, f"{app.url}/?depth=1")
         page.get_by_text("Log-signature", exact=True).click()
         drag(page, pad(page), LEFTWARDS)
+        expect(page.locator('[data-word="1"]')).to_have_attribute("data-value", re.compile("^-"))
+        settle(page)
         across = term(page, "1")
     drag(page, pad(page), [(0.2, 0.5), (0.2, 0.8)])
     expect(page.get_by_text("those of an earlier drawing")).to_be_visible()
     with running_app("--port", str(urlsplit(app.url).port)):
-        expect(page.locator('[data-word="2"]')).to_have_attribute(
-            "data-value", re.compile("^[1-9]")
-        )
+        expect(page.get_by_text("those of an earlier drawing")).to_have_count(0)
+        expect(page.locator('[data-word="1"]')).to_have_attribute("data-value", re.compile("^-"))
         settle(page)
         assert term(page, "1") == pytest.approx(across)
+        assert term(page, "2") > 0
         assert urlsplit(page.url).query == "depth=1&log=yes"
         expect(page.get_by_text("The log-signature has 2 terms")).to_be_visible()
-        expect(page.get_by_text("those of an earlier drawing")).to_have_count(0)
         page.context.close()

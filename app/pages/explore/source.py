@@ -55,8 +55,7 @@ def _typed() -> Source:
     st.text_area(
         "One row a line, or one list such as 1, 6, 3, 9, 5. An empty cell is a gap.",
         height=150,
-        # A new widget for the restored rows, so that the example can never overwrite them.
-        **controlled(f"explore-typed-{typed.is_restored}", text, typed.set),
+        **controlled("explore-typed", text, typed.set),
     )
     data = state.remember("typed", text, lambda: read_typed(text))
     if data.notes:
