@@ -48,7 +48,8 @@ def baseline_scores(
         if name in (_ROWS, _TIME) and "gaussian-kernel" in rivals:
             # Ridge on ramps bends as a kernel would along one axis, in a fraction of the time.
             models, matrix = ("ridge",), _ramps(matrix if name == _ROWS else known)
-        outputs[name] = _learn(study, np.hstack([matrix, known]), models, known.shape[1], report)
+        both = np.hstack([matrix, known]) if known.size else matrix
+        outputs[name] = _learn(study, both, models, known.shape[1], report)
     return {name: score(study, answers) for name, answers in outputs.items()}
 
 

@@ -18,10 +18,9 @@ from .trees import TreeSums
 # Scaled streams stand a squared distance of 2 apart on average.
 GAUSSIAN_RATE = 0.4
 # Up to the first number of streams, the Gaussian kernel compares every pair. Past it, Nyström's
-# method compares each with at least the second number of landmarks. Cases in time order get less,
-# since they overlap and their folds share no work.
-_KERNEL_SIZES, _KERNEL_SIZES_IN_TIME = (2_000, 600), (600, 300)
-_MOST_LANDMARKS = 1_000
+# method compares each with a number of landmarks between the other two. Cases in time order get
+# fewer, since they overlap and their folds share no work.
+_KERNEL_SIZES, _KERNEL_SIZES_IN_TIME = (2_000, 600, 1_000), (600, 300, 500)
 _STREAMS_FOR_EACH_LANDMARK = 50
 _LANDMARKS_FOR_EACH_CLASS = 10
 # A few columns make a small space, which fewer landmarks cover as well.
@@ -101,10 +100,10 @@ Basis: TypeAlias = ScaledTerms | GaussianKernel | SignatureKernel | TreeSums
 
 def landmark_count(targets: Targets, columns: int) -> int:
     """How many of the training streams the Gaussian kernel compares each stream with."""
-    exact, least = _KERNEL_SIZES if targets.cases.spans is None else _KERNEL_SIZES_IN_TIME
+    exact, least, most = _KERNEL_SIZES if targets.cases.spans is None else _KERNEL_SIZES_IN_TIME
     enough = _LANDMARKS_FOR_EACH_COLUMN * max(columns, 2)
     if len(targets) <= min(exact, 5 * enough):
         return len(targets)
     for_streams = len(targets) // _STREAMS_FOR_EACH_LANDMARK
     wanted = max(least, for_streams, _LANDMARKS_FOR_EACH_CLASS * targets.classes)
-    return min(wanted, enough, _MOST_LANDMARKS, len(targets))
+    return min(wanted, enough, most, len(targets))

@@ -56,7 +56,7 @@ class Design:
         progress: Progress = silent,
     ) -> None:
         """Of the targets, only the number of classes and how cases relate are looked at."""
-        self.name, self.model, self.features = model, find_model(model), features
+        self.name, self.model = model, find_model(model)
         self.nystroem: Nystroem | None = None
         self.kernel: Floats | None = None
         """Between every two streams, if the model solves for that."""
@@ -146,7 +146,8 @@ class Design:
         # The untruncated kernel is not exact enough to be sure of a Cholesky factor.
         if self.model.is_slow or self.model.reads == "paths":
             return False
-        if self.nystroem is not None or len(self.features) > _MOST_INVERTED:
+        is_lone = any(len(training.rows) == 1 for training in trainings)
+        if self.nystroem is not None or len(self.scaled) > _MOST_INVERTED or is_lone:
             return False
         count, width = self.scaled.shape
         fits = sum(1 + len(training.quick_validation.folds or ()) for training in trainings)
@@ -184,9 +185,13 @@ class Design:
             shared = targets[seen], penalties, weights[seen]
             if self.kernel is not None:
                 return solvers.dual_ridge(rows[seen][:, seen], *shared, scored)
-            if self.model.solver is None or self.model.solver is solvers.ridge:
+            if self.model.solver is not None and self.model.is_slow:
+                return self.model.solver(rows[seen], *shared)
+            if len(rows) <= _CHUNK_ROWS:
                 return solvers.ridge(rows[seen], *shared, scored)
-            return self.model.solver(rows[seen], *shared)
+            kept = np.zeros(len(rows))  # Giving rows no weight spares a copy of all the others.
+            kept[seen] = weights[seen]
+            return solvers.ridge(rows, targets, penalties, kept, scored)
 
         progress(0, "Fitting")
         nothing = validation.scored[:0]

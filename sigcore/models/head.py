@@ -16,7 +16,7 @@ from .table import Model, find_model
 from .training import Validation
 
 # A basis is computed for about this many numbers at a time.
-_CHUNK = 4_000_000
+_CHUNK = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,7 +76,7 @@ def fit_head(
     has_terms = layout is not None and entry.reads == "terms"
     covariates = features.shape[1] - len(layout or ()) if has_terms else 0
     design = Design(
-        model, features[pool.rows], pool.targets, layout, covariates, stretch(progress, 0, 0.5)
+        model, pool.of(features), pool.targets, layout, covariates, stretch(progress, 0, 0.5)
     )
     report = stretch(progress, 0.5, 0.5)
     return design.heads([pool.trainings[0]], penalty, None, keep_path, report)[0][0]
@@ -105,12 +105,13 @@ def matrix_outputs(
         features, trainings = _filled(matrix, pool.rows, covariates), list(pool.trainings.values())
         for step, model in enumerate(models):
             report = stretch(progress, (place + step / len(models)) * share, share / len(models))
-            design = Design(model, features[pool.rows], pool.targets, None, covariates, report)
+            design = Design(model, pool.of(features), pool.targets, None, covariates, report)
             heads = design.heads(trainings, starts=[start] * len(trainings), progress=report)
             for n, (head, error) in zip(pool.trainings, heads, strict=True):
                 if n not in best or error < best[n][0]:
                     outputs = held_out(design, pool, head, features, folds[n][1])[0]
                     best[n] = error, outputs, model, head.penalty or start
+            del design  # It holds a scaled copy of the matrix.
         # As with recipes, later folds in time keep the choice that the earliest made.
         *_, chosen, start = best[next(iter(pool.trainings))]
         models = (chosen,)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Indices
+from ..base.arrays import Floats, Indices
 from ..features import Batches
 from .training import Targets, Training
 
@@ -29,6 +29,11 @@ class Pool:
     targets: Targets
     trainings: dict[int, Training]
     """By the fold's number. Their rows count within the pool's."""
+
+    def of(self, features: Floats) -> Floats:
+        """The pool's rows of a matrix, with no copy if they are consecutive."""
+        first, last = self.rows[0], self.rows[-1]
+        return features[first : last + 1] if last - first < len(self.rows) else features[self.rows]
 
 
 def pools(targets: Targets, trains: list[Indices]) -> list[Pool]:

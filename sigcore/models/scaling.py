@@ -17,6 +17,8 @@ _ZERO = 1e-12
 _ROOT_KNEE = 1e-2
 # The covariates together weigh as much as one level of terms, once there are this many.
 _FULL_COVARIATES = 4
+# Numbers centred at a time, so that a large matrix is never copied whole.
+_CHUNK = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,5 +96,6 @@ def _roots(features: Floats, powers: Floats, knees: Floats) -> Floats:
 
 def _moments(features: Floats) -> tuple[Floats, Floats]:
     centre = np.ones(len(features)) @ features / len(features)
-    deviations = features - centre
-    return centre, np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / len(features))
+    chunks = np.array_split(features, features.size // _CHUNK + 1)
+    squares = sum(np.einsum("ij,ij->j", gaps, gaps) for gaps in (c - centre for c in chunks))
+    return centre, np.sqrt(squares / len(features))

@@ -57,12 +57,12 @@ def member_weights(ranked: list[Trial]) -> list[float]:
     """A share for each trial that is near enough the best.
 
     Twice the error earns an eighth. Where all errors are near a blind guess's, the little that is
-    explained tells more, and explaining half as much earns a quarter.
+    explained tells more, and explaining half as much earns a sixteenth.
     """
     best = ranked[0].error
     if not _PERFECT < best < 1:
         return [1.0]
-    weights = [(best / t.error) ** 3 * (max(1 - t.error, 0) / (1 - best)) ** 2 for t in ranked]
+    weights = [(best / t.error) ** 3 * (max(1 - t.error, 0) / (1 - best)) ** 4 for t in ranked]
     kept = [weight for weight in weights if weight >= _LEAST_WEIGHT]
     return [weight / sum(kept) for weight in kept]
 

@@ -171,7 +171,7 @@ class Search:
             features = np.hstack([features, coding(covariates)])
         design = Design(
             recipe.model,
-            features if len(pool.rows) == len(features) else features[pool.rows],
+            pool.of(features),
             pool.targets,
             featuriser.layout,
             len(featuriser.coding.names),
@@ -204,10 +204,10 @@ def held_out(
     """A head's outputs (penalties, test, …). The pool's kernel is not computed again."""
     if design.kernel is not None and np.isin(test, pool.rows).all():
         return head.path_from_basis(design.kernel[pool.rows.searchsorted(test)])
-    if head.path is None and len(test):
-        return head.predict(features[test], progress=progress)[None]
     if not len(test):
         return np.empty((len(head.penalties), 0, head.classes)[: 2 + bool(head.classes)])
+    if head.path is None:
+        return head.predict(features[test], progress=progress)[None]
     return head.predict_path(features[test], progress)
 
 

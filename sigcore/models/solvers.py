@@ -101,7 +101,9 @@ def dual_ridge(
     spectrum, axes = spectrum[:-1], axes[:, :-1] * roots[:, None]
     inverse = 1 / (spectrum[:, None] + penalties)
     duals = np.tensordot(axes, inverse[:, :, None] * (axes.T @ (targets - mean))[:, None], 1)
-    left_out = targets[scored, None] - duals[scored] / (axes[scored] ** 2 @ inverse)[:, :, None]
+    # A lone row leaves no axes, and nothing to be scored by.
+    diagonal = axes[scored] ** 2 @ inverse if len(gram) > 1 else np.ones((1, 1))[scored]
+    left_out = targets[scored, None] - duals[scored] / diagonal[:, :, None]
     duals -= duals.mean(axis=0)
     return Solution(duals, mean - np.tensordot(centre, duals, 1), left_out)
 

@@ -82,3 +82,10 @@ def test_a_plain_matrix_gets_the_model_that_suits_it_wherever_it_lies():
     )
     assert (near.argmax(axis=1) == y[150:]).mean() > 0.85
     np.testing.assert_allclose(far, near, atol=1e-6)
+
+
+@pytest.mark.parametrize("parameters", [(), (2, "time", 1, "ridge")])
+def test_a_fold_with_one_training_stream_repeats_its_target(parameters):
+    folds = [(ROWS[:1], ROWS[1:]), (ROWS[1:], ROWS[:1])]
+    lone = fit_folds(sc.SignatureRegressor(*parameters), AREAS, NOISY, folds)[0]
+    np.testing.assert_allclose(lone.outputs, NOISY[0])

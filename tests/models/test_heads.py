@@ -79,7 +79,7 @@ def test_the_truncated_gram_matrix_is_the_signature_kernel():
 def test_landmarks_come_close_to_the_exact_gaussian_kernel(monkeypatch):
     X, _ = problem(300, 2)
     exact = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
-    monkeypatch.setattr(bases, "_KERNEL_SIZES", (100, 50))
+    monkeypatch.setattr(bases, "_KERNEL_SIZES", (100, 50, 50))
     rough = fit_head(X, np.sin(X).prod(axis=1), "gaussian-kernel", penalty=0.01)
     assert (len(exact.basis.landmarks), len(rough.basis.landmarks)) == (300, 50)
     np.testing.assert_allclose(rough.predict(X), exact.predict(X), atol=0.03)
