@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
@@ -21,6 +21,8 @@ from .training import Training
 # A step that lowers the error by less than this share is the last.
 _LEAST_GAIN = 0.003
 _USUAL_STEPS = 5
+_LARGE = 500
+_SINGLE_CONDITION = 2e5
 
 
 class Step(NamedTuple):
@@ -72,14 +74,18 @@ def _lowest(error: Callable[[int], float], start: int, count: int) -> int:
 
 
 def _inverse(gram: Floats, penalties: Floats) -> Floats:
-    penalised = gram.copy()
+    # Single precision halves the time. It is used where that is felt, and leaves three digits.
+    is_single = len(gram) > _LARGE and gram.trace() < _SINGLE_CONDITION * penalties.min()
+    penalised = gram.astype(np.float32 if is_single else np.float64)
+    potrf, potri = get_lapack_funcs(("potrf", "potri"), [penalised])
     penalised.flat[:: len(gram) + 1] += penalties
     # LAPACK works in place on the transpose. It fills one triangle, and clears the other.
-    half = lapack.dpotri(lapack.dpotrf(penalised.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    half = potri(potrf(penalised.T, overwrite_a=True)[0], overwrite_c=True)[0]
     inverse = np.add(half.T, half, order="C")
     inverse.flat[:: len(gram) + 1] /= 2
     sums = inverse.sum(axis=0)
-    return np.asarray(blas.dger(-1 / sums.sum(), sums, sums, a=inverse.T, overwrite_a=True).T)
+    subtract = get_blas_funcs("ger", [inverse])
+    return np.asarray(subtract(-1 / sums.sum(), sums, sums, a=inverse.T, overwrite_a=True).T)
 
 
 def _step(inverse: Floats, training: Training, penalty: float) -> Step:
@@ -87,13 +93,14 @@ def _step(inverse: Floats, training: Training, penalty: float) -> Step:
     unseen = np.ones(len(inverse), np.bool_)
     unseen[rows] = False
     matrix = training.targets.matrix
-    targets = np.zeros((len(inverse), matrix.shape[1]))
+    targets = np.zeros((len(inverse), matrix.shape[1]), inverse.dtype)
+    potrf, trtri, posv = get_lapack_funcs(("potrf", "trtri", "posv"), [inverse])
     targets[rows] = matrix - matrix.mean(axis=0)
     # The training set's own G is inverse - removed.T @ removed.
     removed = inverse[unseen]
     if len(removed):
-        root = lapack.dpotrf(removed[:, unseen], lower=True)[0]
-        removed = lapack.dtrtri(root, lower=True)[0] @ removed
+        root = potrf(removed[:, unseen], lower=True)[0]
+        removed = trtri(root, lower=True)[0] @ removed
     duals = inverse @ targets - removed.T @ (removed @ targets)
     duals[unseen] = 0
     if validation.folds is None:
@@ -107,7 +114,11 @@ def _step(inverse: Floats, training: Training, penalty: float) -> Step:
             is_out[train] = False
             out = rows[is_out]
             block = inverse[out][:, out] - removed[:, out].T @ removed[:, out]
-            parts.append(lapack.dposv(block, duals[out])[1][is_out.cumsum()[test] - 1])
+            parts.append(posv(block, duals[out])[1][is_out.cumsum()[test] - 1])
         misses = np.concatenate(parts)
     held_out = validation.targets - misses
-    return Step(penalty, float(validation.errors(held_out[:, None])[0]), duals, held_out)
+    error = float(validation.errors(held_out[:, None])[0])
+    # Their sum is 0 but for rounding, which the kernel's constant part would magnify.
+    exact = duals.astype(np.float64)
+    exact[rows] -= exact[rows].mean(axis=0)
+    return Step(penalty, error, exact, held_out)

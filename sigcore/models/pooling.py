@@ -29,7 +29,8 @@ _DELAYS = 4
 # A view has a window at every row, up to this many in a typical stream. Several channels have
 # more views, and so fewer windows in each.
 _WINDOWS, _WINDOWS_FOR_SEVERAL = 2_500, 300
-_SAMPLED_STREAMS = 32
+# The planes pass through windows of a sample of this many cells, in this range of streams.
+_SAMPLED_CELLS, _SAMPLED_STREAMS = 64_000, (8, 32)
 # Rows rolled at a time, and points compared at a time, which is few enough to stay in cache.
 _ROLLED_ROWS = 30_000
 _COMPARED_POINTS = 1_024
@@ -64,7 +65,9 @@ class Pooling:
     def learn(cls, batches: Batches, units: Transform, augment: Chain, depth: int) -> "Pooling":
         """Draw the planes, each through a window of a training stream."""
         check_terms(_DELAYS, depth, log=True)
-        sample = batches.take(evenly_spaced(len(batches), _SAMPLED_STREAMS))
+        cells = batches.rows * len(batches.channels) // len(batches)
+        size = int(np.clip(_SAMPLED_CELLS // cells, *_SAMPLED_STREAMS))
+        sample = batches.take(evenly_spaced(len(batches), size))
         chunks = [chunk[1:] for chunk in _chunks(sample, units, augment)]
         length = np.median(np.concatenate([lengths for _, lengths in chunks]))
         spacings = np.geomspace(1, max(length / 5, 1), _SPACINGS).round().astype(int)

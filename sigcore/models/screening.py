@@ -119,16 +119,14 @@ class Screening:
         restored = {"model": asked.model, "penalty": asked.penalty}
         return [[replace(t, recipe=replace(t.recipe, **restored)) for t in own] for own in chosen]
 
-    def features(self, featuriser: Featuriser) -> Floats | None:
-        """The sample's features, if they are a slice of some that were computed."""
+    def computed_for(self, recipe: Recipe) -> tuple[Featuriser, Floats] | None:
+        """A recipe's featuriser and the sample's features, if they are among those computed."""
         for larger, features in self.computed:
-            if larger.recipe.augment != featuriser.recipe.augment:
-                continue
-            if larger.pooling or featuriser.pooling:
-                if larger.recipe == featuriser.recipe:
-                    return features
-            elif _holds(larger.layout, featuriser.layout):
-                return features.take(featuriser.layout.positions_in(larger.layout), axis=1)
+            if larger.recipe == recipe:
+                return larger, features
+            if larger.recipe.augment == recipe.augment and _holds(larger.recipe, recipe):
+                featuriser = Featuriser(self.streams, recipe, self.units)
+                return featuriser, features.take(featuriser.layout.positions_in(larger.layout), 1)
         return None
 
     def _winner(self, trials: tuple[Trial, ...]) -> Trial:
@@ -174,8 +172,9 @@ class Screening:
         ]
 
 
-def _holds(larger: Layout, smaller: Layout) -> bool:
-    return larger.depth >= smaller.depth and larger.windows >= smaller.windows
+def _holds(larger: Recipe, smaller: Recipe) -> bool:
+    are_terms = all(find_model(recipe.model).reads == "terms" for recipe in (larger, smaller))
+    return are_terms and larger.depth >= smaller.depth and larger.windows >= smaller.windows
 
 
 def _sampled(data: Labelled, pool: Pool) -> tuple[Indices, list[Training]]:

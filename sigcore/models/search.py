@@ -144,17 +144,26 @@ class Search:
         self, recipe: Recipe, starts: dict[int, float], progress: Progress
     ) -> dict[int, _Fitted]:
         """One recipe, for the folds that have a start."""
-        featuriser, features = Featuriser(self.first, recipe, self.units), None
-        if self.screening and len(self.screening.rows) == len(self.data.streams):
-            features = self.screening.features(featuriser)
-        if features is None:
-            features = featuriser(self.data.streams, self.data.n_jobs, stretch(progress, 0, 0.4))
+        featuriser, features = self._features(recipe, stretch(progress, 0, 0.4))
         fitted: dict[int, _Fitted] = {}
         share = 0.6 / len(self.pools)
         for place, pool in enumerate(self.pools):
             report = stretch(progress, 0.4 + place * share, share)
             fitted |= self._fit_pool(pool, featuriser, features, starts, report)
         return fitted
+
+    def _features(self, recipe: Recipe, progress: Progress) -> tuple[Featuriser, Floats]:
+        """For every stream. If no sample was needed, the screening's are not computed again."""
+        streams, n_jobs, screening = self.data.streams, self.data.n_jobs, self.screening
+        if not (screening and screening.is_whole and (found := screening.computed_for(recipe))):
+            featuriser = Featuriser(self.first, recipe, self.units)
+            return featuriser, featuriser(streams, n_jobs, progress)
+        featuriser, known = found
+        features = np.empty((len(streams), known.shape[1]))
+        features[screening.rows] = known
+        if len(others := np.setdiff1d(np.arange(len(streams)), screening.rows)):
+            features[others] = featuriser(streams.take(others), n_jobs, progress)
+        return featuriser, features
 
     def _fit_pool(
         self,

@@ -28,13 +28,13 @@ ABSENT = -100.0
 @dataclass(frozen=True, eq=False)
 class Solution:
     coefficients: Floats
-    """(columns, penalties, k), or (training rows, penalties, k) if there is a `lift`."""
+    """(columns, penalties, k), or (directions, penalties, k) if there is a `lift`."""
     intercepts: Floats
     """(penalties, k)"""
     left_out: Floats | None = None
     """(scored rows, penalties, k): each row's score from a fit without it."""
     lift: Floats | None = None
-    """(columns, training rows). With very many columns, weights are found only when asked for."""
+    """(columns, directions). Each penalty's weights are then found only when asked for."""
 
     def weights(self, at: int) -> Floats:
         chosen = self.coefficients[:, at]
@@ -72,7 +72,6 @@ def ridge(
     spectrum, axes = _decompose(scatter)
     inverse = 1 / (spectrum[:, None] + penalties)
     along_axes = inverse[:, :, None] * (axes.T @ cross)[:, None]
-    coefficients = np.tensordot(axes, along_axes, 1)
 
     turned = (rows[scored] - centre) @ axes
     misses = np.tensordot(turned, along_axes, 1)
@@ -80,7 +79,7 @@ def ridge(
     leverage = weights[scored, None] * (1 / weights.sum() + np.square(turned, out=turned) @ inverse)
     misses /= 1 - leverage[:, :, None]
     misses += targets[scored, None]
-    return Solution(coefficients, mean - np.tensordot(centre, coefficients, 1), misses)
+    return Solution(along_axes, mean - np.tensordot(centre @ axes, along_axes, 1), misses, axes)
 
 
 def dual_ridge(

@@ -12,7 +12,9 @@ from ..base.errors import InputError
 from .folds import Cases, Folds
 
 # A held-out error from this many cases is steady enough to choose a penalty and to calibrate.
+# With many classes each case says more and costs more, so half as many are scored.
 _MOST_SCORED = 2_000
+_MANY_CLASSES = 50
 # Each inner fold costs a fit, so only the last few are used if they hold out this many.
 _ENOUGH_HELD_OUT = 600
 _LEAST_INNER_FOLDS = 2
@@ -85,12 +87,13 @@ class Validation:
     @classmethod
     def of(cls, targets: Targets, leave_one_out: bool) -> "Validation":
         folds = None
-        scored, stands_for = targets.spread(_MOST_SCORED)
+        most = _MOST_SCORED // (2 if targets.classes > _MANY_CLASSES else 1)
+        scored, stands_for = targets.spread(most)
         if not leave_one_out:
             folds = targets.cases.folds(targets.values)
             enough = int(np.ceil(_ENOUGH_HELD_OUT / len(folds[-1][1])))
             folds = folds[-max(enough, _LEAST_INNER_FOLDS) :]
-            picks = [targets.take(test).spread(_MOST_SCORED // len(folds)) for _, test in folds]
+            picks = [targets.take(test).spread(most // len(folds)) for _, test in folds]
             folds = [(a, b[rows]) for (a, b), (rows, _) in zip(folds, picks, strict=True)]
             scored = np.concatenate([test for _, test in folds])
             stands_for = np.concatenate([counts for _, counts in picks])

@@ -89,3 +89,12 @@ def test_a_fold_with_one_training_stream_repeats_its_target(parameters):
     folds = [(ROWS[:1], ROWS[1:]), (ROWS[1:], ROWS[:1])]
     lone = fit_folds(sc.SignatureRegressor(*parameters), AREAS, NOISY, folds)[0]
     np.testing.assert_allclose(lone.outputs, NOISY[0])
+
+
+def test_large_inverses_in_single_precision_keep_three_digits():
+    X = np.random.default_rng(0).normal(size=(600, 40)) / 40**0.5
+    y, rows = X[:, 0] + np.sin(9 * X[:, 1]), np.arange(480)
+    training = Training(rows, Targets.of(y).take(rows))
+    (step,) = descend(X @ X.T, [training], np.array([0.005]), [0.005], lambda *_: None)
+    expected = Ridge(0.005).fit(X[rows], y[rows]).coef_
+    np.testing.assert_allclose(X.T @ step.duals[:, 0], expected, atol=0.02)
