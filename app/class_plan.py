@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 
 @dataclass(frozen=True)
-class Step:
+class ClassStep:
     number: int
     point: str
     """What the class should take from it. This is its title."""
@@ -33,4 +33,4 @@ class Step:
 
 
 _PLAN = tomllib.loads((files("sigcore_assets") / "class.toml").read_text(encoding="utf-8"))
-STEPS = tuple(Step(number, **step) for number, step in enumerate(_PLAN["steps"], 1))
+STEPS = tuple(ClassStep(number, **step) for number, step in enumerate(_PLAN["steps"], 1))

@@ -32,7 +32,7 @@ _TOO_MANY_FLAGS = 0.001
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pool:
+class Compared:
     """The streams or stretches that are compared."""
 
     streams: Sequence[Stream]
@@ -42,7 +42,7 @@ class Pool:
     cases: Cases
 
     @classmethod
-    def of(cls, data: Dataset, window: Extent | None) -> "Pool":
+    def of(cls, data: Dataset, window: Extent | None) -> "Compared":
         if window is None:
             places = np.arange(len(data))
             spans = np.column_stack([places, places + data.overlap])
@@ -67,8 +67,8 @@ class Unusual:
     """The answer of `find_unusual`, with what is needed to say it and to draw it."""
 
     table: pd.DataFrame
-    pool: Pool
-    usual: Pool
+    pool: Compared
+    usual: Compared
     """The reference, or else `pool` itself."""
     window: Extent | None
     positions: Indices
@@ -196,7 +196,7 @@ def rank_unusual(
     sets = [one.windowing.series if one.windowing and window is not None else one for one in sets]
     if window is None and len(sets[-1]) < LEAST_STREAMS:
         window = natural_window(sets[-1])
-    pools = [Pool.of(one, window) for one in sets]
+    pools = [Compared.of(one, window) for one in sets]
     pool, usual, trusted = pools[0], pools[-1], reference is not None
     _check_size(usual, window)
 
@@ -230,7 +230,7 @@ def rank_unusual(
     )
 
 
-def _check_size(usual: Pool, window: Extent | None) -> None:
+def _check_size(usual: Compared, window: Extent | None) -> None:
     if (count := len(peaks(np.zeros(len(usual.spans)), usual.spans))) < LEAST_STREAMS:
         raise InputError(
             f"To know what is usual takes {LEAST_STREAMS} streams, or as many stretches that do "

@@ -41,7 +41,7 @@ _LEAST_IN_TAIL = 10
 _ROUNDING = 1e-3
 
 
-class Comparison(NamedTuple):
+class Neighbours(NamedTuple):
     """How each of some streams differs from its neighbours."""
 
     distances: Floats
@@ -71,13 +71,13 @@ class Neighbourhood:
         shape = pca.components_, pca.explained_variance_
         return cls(*shape, _whitened(points[kept], *shape), kept)
 
-    def compare(self, points: Floats) -> Comparison:
+    def compare(self, points: Floats) -> Neighbours:
         points = _whitened(points, self.axes, self.variances)
         count = min(_NEIGHBOURS, max(len(self.points) // 4, 1))
         search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(self.points)
         distances, nearest = search.kneighbors(points)
         points -= sum(self.points[column] for column in nearest.T) / count
-        return Comparison(distances.mean(axis=1), points, self.positions[nearest])
+        return Neighbours(distances.mean(axis=1), points, self.positions[nearest])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,14 +128,14 @@ class Novelty:
 
 def compare_held_out(
     points: Floats, cases: Cases, progress: Progress = silent, *, trusted: bool = True
-) -> Comparison:
+) -> Neighbours:
     """Each point against the others, fold by fold, so that none has shaped its own yardstick.
 
     Unless the points are `trusted` to be ordinary, the outlying ones are nobody's neighbours, as
     many with the same fault would otherwise vouch for each other.
     """
     folds = cases.folds(np.zeros(len(points)))
-    found = Comparison(
+    found = Neighbours(
         np.empty(len(points)), np.empty(points.shape), np.empty((len(points), 1), np.intp)
     )
     for number, (train, test) in enumerate(folds):

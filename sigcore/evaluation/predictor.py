@@ -22,7 +22,7 @@ from .fitting import Estimator
 from .forecasts import forecast_times, is_past_the_end, last_values
 from .novelty import Novelty
 from .recalibration import shifted
-from .timing import Timing, Views
+from .timing import Snapshots, Timing
 
 _AT_ONCE = 10_000
 
@@ -138,11 +138,11 @@ class Predictor:
     ) -> pd.DataFrame:
         every = cast(Windows, replace(self.timing, step=1).apply(series.streams).streams)
         some = every.take(pick(every))
-        return self._predict(series, Views(some, some.owners, some.index), progress)
+        return self._predict(series, Snapshots(some, some.owners, some.index), progress)
 
-    def _predict(self, data: Dataset, views: Views, progress: Progress) -> pd.DataFrame:
-        covariates = views.covariates(self._covariates_of(data))
-        batches, count = as_batches(views.streams, self.channels), len(views.owners)
+    def _predict(self, data: Dataset, snapshots: Snapshots, progress: Progress) -> pd.DataFrame:
+        covariates = snapshots.covariates(self._covariates_of(data))
+        batches, count = as_batches(snapshots.streams, self.channels), len(snapshots.owners)
         outputs, distances = [], []
         for rows in np.array_split(np.arange(count), count // _AT_ONCE + 1):
             progress(rows[0] / count, "Predicting")
@@ -151,16 +151,16 @@ class Predictor:
                 self.outputs(some, None if covariates is None else covariates.iloc[rows])
             )
             distances += [self.novelty(some)] if self.novelty else []
-        answers, times = np.concatenate(outputs), views.times
-        if self.shifts and views.elapsed is not None:
-            answers = shifted(answers, views.elapsed, *self.shifts)
-        if self.timing.horizon is not None and isinstance(windows := views.streams, Windows):
+        answers, times = np.concatenate(outputs), snapshots.times
+        if self.shifts and snapshots.elapsed is not None:
+            answers = shifted(answers, snapshots.elapsed, *self.shifts)
+        if self.timing.horizon is not None and isinstance(windows := snapshots.streams, Windows):
             times = forecast_times(windows, self.timing.horizon)
             if self.gives_change:
                 # New channels may come in another order, or with no names.
                 names = windows.channels if self.target_name in windows.channels else self.channels
                 answers += last_values(windows, names.index(self.target_name))
-        ids = np.array(data.ids)[views.owners].tolist()
+        ids = np.array(data.ids)[snapshots.owners].tolist()
         table = answer_table(ids, times, answers, self.classes, self.positive, self.threshold)
         if self.error_bounds:
             table["low"], table["high"] = (answers + bound for bound in self.error_bounds)

@@ -24,7 +24,7 @@ from ..streams.windows import Windows
 from .forecasts import forecast_times, last_values, naive_forecasts
 from .screening import Omission, stray_classes, wild_targets, without_wild_cells
 from .splits import Split, can_learn, derived_split, own_split
-from .timing import Design, Timing, Views
+from .timing import Design, Snapshots, Timing
 from .wording import held_out_clause, question, with_omissions
 
 TargetKind = Literal["classes", "quantity"]
@@ -184,9 +184,9 @@ def prepare(
 
     naive, offsets = {}, None
     if used.windowing and isinstance(windows := used.streams, Windows):
-        views = Views(windows, np.arange(len(used)), windows.index)
+        snapshots = Snapshots(windows, np.arange(len(used)), windows.index)
         if timing.horizon is not None and used.windowing.history is not None:
-            views = replace(views, times=forecast_times(windows, timing.horizon))
+            snapshots = replace(snapshots, times=forecast_times(windows, timing.horizon))
             naive = naive_forecasts(windows, used.windowing.history, timing.horizon)
             if kind == "classes":
                 naive = {key: pd.Index(labels).get_indexer(then) for key, then in naive.items()}
@@ -195,26 +195,26 @@ def prepare(
                     last_values(windows, used.channels.index(name)), targets, split.folds[0][0]
                 )
     else:
-        views = timing.apply(used.streams)
-    summaries = SUMMARY_STATISTICS * len(views.owners) * len(used.channels)
+        snapshots = timing.apply(used.streams)
+    summaries = SUMMARY_STATISTICS * len(snapshots.owners) * len(used.channels)
     check_bytes("The baselines", summaries, "Use fewer channels, or a longer step or wait.")
     if timing.every:
-        cases, split = replace(cases, groups=cases.group_numbers), split.among(views.owners)
+        cases, split = replace(cases, groups=cases.group_numbers), split.among(snapshots.owners)
     names = used.sources if used.windowing and used.sources else used.ids
     return Study(
         data=data,
         options={"kind": kind, "cutoff": cutoff, "every": every, "seed": seed},
         timing=timing,
-        streams=as_batches(views.streams),
-        ids=[names[owner] for owner in views.owners.tolist()],
-        times=views.times,
-        elapsed=views.elapsed,
-        covariates=views.covariates(used.covariates),
-        targets=targets[views.owners],
+        streams=as_batches(snapshots.streams),
+        ids=[names[owner] for owner in snapshots.owners.tolist()],
+        times=snapshots.times,
+        elapsed=snapshots.elapsed,
+        covariates=snapshots.covariates(used.covariates),
+        targets=targets[snapshots.owners],
         classes=tuple(str(v).removesuffix(".0" * isinstance(v, float)) for v in labels.tolist()),
         naive=naive,
         offsets=offsets,
-        cases=cases.take(views.owners),
+        cases=cases.take(snapshots.owners),
         split=split,
         method=method,
         omissions=tuple(omissions),

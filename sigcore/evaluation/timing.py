@@ -25,7 +25,7 @@ _SLACK = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Views:
+class Snapshots:
     """Streams as they stand at the moments of prediction."""
 
     streams: Sequence[Stream]
@@ -37,7 +37,7 @@ class Views:
     """The same, counted from the stream's first row."""
 
     def covariates(self, whole: pd.DataFrame | None) -> pd.DataFrame | None:
-        """A row for each view, from a row for each whole stream."""
+        """A row for each snapshot, from a row for each whole stream."""
         table = None if whole is None else whole.iloc[self.owners].reset_index(drop=True)
         if self.elapsed is not None:
             table = (pd.DataFrame() if table is None else table).assign(**{ELAPSED: self.elapsed})
@@ -99,17 +99,17 @@ class Timing:
         limit = np.inf if self.cutoff is None else self.cutoff
         return np.array([_rows_by(stream, limit) for stream in streams])
 
-    def apply(self, streams: Sequence[Stream]) -> Views:
-        """Each view's gaps are filled from its own rows, so no later value reaches back."""
+    def apply(self, streams: Sequence[Stream]) -> Snapshots:
+        """Each snapshot's gaps are filled from its own rows, so no later value reaches back."""
         streams, places = [self._in_unit(stream) for stream in streams], np.arange(len(streams))
         if self.window is not None:
             windows = self._windows(streams, self.window)
-            return Views(windows, windows.owners, windows.index)
+            return Snapshots(windows, windows.owners, windows.index)
         if self.every:
             return self._moments(streams, self.every)
         if self.cutoff is None:
-            return Views(streams, places)
-        return Views(Windows.of(streams, places, 0, self.rows_seen(streams) - 1), places)
+            return Snapshots(streams, places)
+        return Snapshots(Windows.of(streams, places, 0, self.rows_seen(streams) - 1), places)
 
     def _windows(self, series: list[Stream], window: int | str) -> Windows:
         """Those a step apart, and the newest of each series, which is the one that matters."""
@@ -120,7 +120,7 @@ class Timing:
         is_newest = np.diff(every.owners, append=-1) != 0
         return every.take(np.isin(every.lasts, stepped.lasts) | is_newest)
 
-    def _moments(self, streams: list[Stream], every: float) -> Views:
+    def _moments(self, streams: list[Stream], every: float) -> Snapshots:
         lasting = durations(streams).clip(max=self.cutoff or np.inf)
         counts = np.floor(lasting / every + _SLACK)
         if not counts.any():
@@ -134,7 +134,7 @@ class Timing:
         seen = np.concatenate([_rows_by(*pair) for pair in zip(streams, waits, strict=True)])
         times = np.array([stream.times[0] for stream in streams])[owners] + elapsed
         real = real_times([stream.clock for stream in streams], owners, times)
-        return Views(Windows.of(streams, owners, 0, seen - 1), owners, real, elapsed)
+        return Snapshots(Windows.of(streams, owners, 0, seen - 1), owners, real, elapsed)
 
     def _in_unit(self, stream: Stream) -> Stream:
         """New dates may have been read in seconds for a model that was trained in hours."""

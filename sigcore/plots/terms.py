@@ -210,27 +210,29 @@ def term_figure(path: StreamLike, term: Term | str = "1,2") -> Spec:
     geometry = geometry_of(term, len(path.channels))
     figure = path_figure.spec(path, [path.channels[n] for n in sorted(set(geometry.plane))])
     points = playback.points[:, geometry.plane]
-    marks: list[Trace] = []
+    overlays: list[Trace] = []
     if geometry.kind == "region":
         loop = outline(points, geometry.corner)
         across, up = np.linspace(loop.min(axis=0), loop.max(axis=0), 2 * _GRID + 1)[1::2].T
         turns = (geometry.sign * winding_numbers(loop, across, up)).astype(int)
         shading = {"type": "heatmap", "x": across, "y": up, "z": turns, "zmin": -3, "zmax": 3}
-        marks.append(shading | {"colorscale": DIVERGING, "showscale": False, "hoverinfo": "skip"})
-        marks.append(line(loop[len(points) - 1 :], "closing", MUTED, dash="dash", width=1))
+        overlays.append(
+            shading | {"colorscale": DIVERGING, "showscale": False, "hoverinfo": "skip"}
+        )
+        overlays.append(line(loop[len(points) - 1 :], "closing", MUTED, dash="dash", width=1))
     elif geometry.kind == "segments":
         shares = playback.shares(term)
         style = {"color": np.where(shares < 0, NEGATIVE, POSITIVE), "size": 16 * np.abs(shares)}
         middles = line((points[1:] + points[:-1]) / 2, "contribution")
-        marks.append(middles | {"mode": "markers", "marker": style | {"line": {"width": 0}}})
+        overlays.append(middles | {"mode": "markers", "marker": style | {"line": {"width": 0}}})
     elif len(path.channels) > 1:
         tip = np.where(np.arange(2) == geometry.axis, points[-1], points[0])
         shade = NEGATIVE if tip[geometry.axis] < points[0, geometry.axis] else POSITIVE
-        marks.append(line(np.array([points[0], tip]), "displacement", shade, width=5))
+        overlays.append(line(np.array([points[0], tip]), "displacement", shade, width=5))
     title = f"{term.symbol} = {value_of(term, playback.terms):.6g}"
     heading = {"title": {"text": title, "x": 0.5}, "showlegend": False}
     margin = figure["layout"]["margin"] | {"t": 40}
     return {
-        "data": marks + figure["data"],
+        "data": overlays + figure["data"],
         "layout": figure["layout"] | heading | {"margin": margin},
     }
