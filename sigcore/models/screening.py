@@ -29,7 +29,7 @@ _LEAST_IN_CLASS = 10
 _MEMBERS = 8
 # Each of these has to be fitted again, to all the streams or by a slow solver.
 _REFITTED_MEMBERS = 3
-# With this many streams each fit is dear, and averaging gains little.
+# With this many streams each fit is dear, and averaging gains little unless two are close.
 _LARGE, _LARGE_MEMBERS = 1_000, 2
 _LEAST_WEIGHT = 0.1
 # On a sample, a recipe with up to this many times the least error is as good as the best.
@@ -113,7 +113,9 @@ class Screening:
         chosen = []
         for own in zip(*winners, strict=True):
             ranked = sorted(own, key=lambda trial: trial.rank)
-            chosen.append(ranked[: min(most, len(member_weights(ranked)))])
+            weights = np.array(member_weights(ranked))
+            worthy = (weights >= weights[0] / 2).sum() if self.is_large else len(weights)
+            chosen.append(ranked[: min(most, int(worthy))])
         if not stands_in:
             return chosen
         restored = {"model": asked.model, "penalty": asked.penalty}
