@@ -42,6 +42,12 @@ def whole_number(name: str, value: object, most: int, least: int = 1) -> int:
     return int(value)
 
 
+def check_cases(what: str, count: int, advice: str) -> None:
+    """Refuse more streams, windows or moments than a data set may hold."""
+    if count > MAX_STREAMS:
+        raise LimitError(f"That makes {count:,} {what}, and the limit is {MAX_STREAMS:,}. {advice}")
+
+
 def check_bytes(what: str, numbers: int, advice: str) -> None:
     """Refuse an array of this many float64 numbers if it is past the limit."""
     if 8 * numbers > MAX_ARRAY_BYTES:

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sigcore import Dataset
 from sigcore.base.errors import InputError
+from sigcore.base.wording import counted
 from sigcore.reading import (
     AmbiguityError,
     ChangingTargetError,
@@ -18,7 +19,6 @@ from sigcore.reading import (
     preview,
     typed_file,
 )
-from sigcore.reading.notes import counted
 
 from .. import state
 from ..components.saved import saved

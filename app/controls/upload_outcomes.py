@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from sigcore.base.wording import counted
 from sigcore.output.export import to_csv
 from sigcore.reading import Reading, sheet_names
-from sigcore.reading.notes import counted
 
 from ..settings import controlled
 from ..text import code

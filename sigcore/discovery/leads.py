@@ -14,13 +14,14 @@ from ..augment.interpolation import interpolate_gaps
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent
+from ..base.wording import counted
 from ..limits import MAX_LEAD_CHANNELS
 from ..streams.dataset import Dataset
 from ..streams.intervals import between
 from ..streams.stream import Stream
 from .areas import BINS, LAGS, Scale, scales
 from .inputs import LEAST_STREAMS, Data, as_dataset, is_dated
-from .wording import LEVEL, counted, p_value_text, stretch_text
+from .wording import LEVEL, p_value_text, stretch_text
 
 CAVEAT = "Leading is not causing: both may follow something else, or a daily round."
 

@@ -10,6 +10,7 @@ from ..augment.chain import Chain, Step, as_transforms
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..base.progress import Progress
+from ..base.wording import counted
 from ..evaluation.sampling import sampled
 from ..evaluation.traits import Traits
 from ..features import as_batches
@@ -19,7 +20,6 @@ from ..streams.stream import Stream
 from ..streams.windows import Extent, Windows
 from .sides import Sides
 from .stretches import every_window, natural_window
-from .wording import counted
 
 WANDERING = "Levels that wander too slowly to be compared are left out."
 

@@ -9,11 +9,12 @@ import pandas as pd
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
+from ..base.wording import in_prose
 from ..streams.clock import Moment
 from ..streams.dataset import Dataset
 from ..streams.windows import Windows
 from .inputs import LEAST_STREAMS, is_dated
-from .wording import listed, moment_text
+from .wording import moment_text
 
 MOST_VALUES = 20
 
@@ -64,7 +65,7 @@ def by_column(data: Dataset, column: str, values: tuple[str, ...] = ()) -> Sides
     data = data.windowing.series if data.windowing else data
     columns = grouping_columns(data)
     if column not in columns:
-        choices = f"Choose from {listed(list(columns), quote=True)}." if columns else "None has."
+        choices = f"Choose from {in_prose(list(columns), quote=True)}." if columns else "None has."
         raise InputError(
             f"Groups need a column with one value for each stream, and 2 to {MOST_VALUES} in all. "
             f'"{column}" is not one. {choices}'
@@ -72,7 +73,7 @@ def by_column(data: Dataset, column: str, values: tuple[str, ...] = ()) -> Sides
     cells = columns[column]
     values = values or tuple(cells.cat.categories[:2])
     if len(set(values)) != 2 or not set(values) <= set(cells):
-        known = listed(list(cells.cat.categories), quote=True)
+        known = in_prose(list(cells.cat.categories), quote=True)
         raise InputError(f'Choose two different values of "{column}", out of {known}.')
     first, second = (data[(cells == value).to_numpy()] for value in values)
     return Sides(first, second, (f"{column} = {values[0]}", f"{column} = {values[1]}"))

@@ -12,6 +12,7 @@ from ..augment.chain import Chain
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.errors import InputError
 from ..base.progress import Progress, silent, stretch
+from ..base.wording import counted, in_prose
 from ..evaluation.facts import Facts, source_of
 from ..evaluation.novelty import FLAGGED, Novelty, compare_held_out, rare_distance
 from ..evaluation.traits import Traits
@@ -22,7 +23,7 @@ from ..streams.stream import Stream
 from ..streams.windows import Extent, Windows
 from .inputs import AUGMENT, LEAST_STREAMS, Data, as_dataset
 from .stretches import events, natural_window, peaks, stretches
-from .wording import LEVEL, counted, listed, member_text, stretch_text
+from .wording import LEVEL, member_text, stretch_text
 
 _TERMS_NAMED = 3
 _COMPARED = 400
@@ -112,9 +113,9 @@ class Unusual:
         entry, facts = self.table.iloc[row], self._extreme_facts(row)
         novelty = f"Novelty {entry['novelty']:.2f}, {'' if entry['unfamiliar'] else 'not '}flagged."
         channels, terms = (
-            listed(names, quote=True) for names in (self.channels[row], self.terms[row])
+            in_prose(names, quote=True) for names in (self.channels[row], self.terms[row])
         )
-        plainly = f" Unusually, {listed(facts)}." if facts else ""
+        plainly = f" Unusually, {in_prose(facts)}." if facts else ""
         return f"{novelty}{plainly} It differs most in {channels}, through the terms {terms}."
 
     def _extreme_facts(self, row: int) -> list[str]:

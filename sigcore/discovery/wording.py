@@ -12,18 +12,8 @@ from ..streams.windows import Windows
 LEVEL = 0.05
 
 
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
-
-
 def p_value_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
-
-
-def listed(items: Sequence[str], *, quote: bool = False) -> str:
-    *others, last = (f'"{item}"' if quote else item for item in items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def moment_text(moment: Any) -> str:

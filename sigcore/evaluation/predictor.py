@@ -11,9 +11,9 @@ import pandas as pd
 from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
+from ..base.wording import quoted
 from ..features import Streams, as_batches
 from ..reading import Schema, read_like
-from ..reading.notes import quoted
 from ..streams.dataset import Dataset
 from ..streams.stream import Stream
 from ..streams.windows import Windows

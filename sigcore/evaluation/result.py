@@ -12,11 +12,11 @@ import pandas as pd
 from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
+from ..base.wording import quoted
 from ..features import Streams, feature_matrix
 from ..models import Recipe
 from ..output.export import replacing
 from ..output.tables import feature_table
-from ..reading.notes import quoted
 from .baselines import length_warning
 from .coverage import Coverage, checked_bounds, error_bounds
 from .curves import shuffled_score

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
+from ..base.wording import counted, quoted
 from ..models.folds import FOLDS
 from ..models.targets import are_classes
 from ..models.units import fences
-from ..reading.notes import counted, quoted
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
 from ..streams.horizons import rows_ahead, values_at

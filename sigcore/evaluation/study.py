@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
+from ..base.wording import counted, quoted
 from ..features import Batches, as_batches
 from ..limits import check_bytes, whole_number
 from ..models import Featuriser
 from ..models.folds import Cases
 from ..models.targets import LEAST_STREAMS, are_classes, as_classes, as_quantity
-from ..reading.notes import counted, quoted
 from ..streams.clock import Duration
 from ..streams.dataset import Dataset
 from ..streams.horizons import last_known

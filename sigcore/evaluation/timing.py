@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
-from ..limits import MAX_STREAMS, whole_number
+from ..limits import check_cases
 from ..reading.windows import too_short
 from ..streams.clock import Clock, Duration, parse_duration, real_times
 from ..streams.dataset import Dataset
@@ -128,7 +128,8 @@ class Timing:
                 f"The first prediction is due after {self.describe(every)}, and the longest "
                 f"stream lasts {self.describe(lasting.max())}. Predict sooner, or give more rows."
             )
-        whole_number("The number of moments", int(min(counts.sum(), 1e18)), MAX_STREAMS)
+        advice = f"Predict less often than every {self.describe(every)}, or set a cut-off."
+        check_cases("moments", int(min(counts.sum(), 1e18)), advice)
         waits = [every * np.arange(1, count + 1) for count in counts]
         owners, elapsed = np.arange(len(streams)).repeat(counts.astype(int)), np.concatenate(waits)
         seen = np.concatenate([_rows_by(*pair) for pair in zip(streams, waits, strict=True)])

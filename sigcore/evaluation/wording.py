@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..base.wording import counted, in_prose, quoted
 from ..models.folds import Cases
 from ..models.relations import originals
-from ..reading.notes import counted, quoted
 from ..reading.windows import spelled_extent
 from ..streams.dataset import Dataset
 from .screening import Omission
@@ -61,17 +61,13 @@ def held_out_clause(data: Dataset, cases: Cases, split: Split, overruled: bool) 
 
 def with_omissions(clause: str, omissions: Sequence[Omission]) -> str:
     parts = [f"{what} ({which})" if which else what for what, which in omissions]
-    return f"{clause}; left out {_listed(parts)}." if parts else f"{clause}; nothing was left out."
+    return f"{clause}; left out {in_prose(parts)}." if parts else f"{clause}; nothing was left out."
 
 
 def _named(names: Sequence[str], noun: str) -> str:
     if len(names) > _MOST_NAMED:
         return counted(len(names), noun)
-    return _listed([quoted([name]) for name in names])
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return in_prose([quoted([name]) for name in names])
 
 
 def _length(when: Timing, span: float) -> str:

@@ -10,12 +10,12 @@ import pandas as pd
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
+from ..base.wording import quoted
 from .checks import wraps
 from .covariates import danger, guess_group
 from .labels import TOP_ROWS, changing_streams, is_constant, is_split, stream_values
 from .layout import counts_rows, dated_columns, numbered_columns, wide_targets
 from .names import CLASS_COLUMN, find, find_all, is_named, words
-from .notes import quoted
 from .numbers import read_numbers
 from .roles import Roles, named
 from .rules import Rule

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.wording import quoted
 from .labels import is_constant, is_split
 from .layout import counts_rows
 from .names import RUN_COLUMN, find_present, is_named, words
-from .notes import quoted
 from .numbers import read_numbers
 from .proposal import guess_time, value_column
 from .roles import Roles, named

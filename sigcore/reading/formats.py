@@ -21,6 +21,7 @@ from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from ..base.errors import InputError
+from ..base.wording import counted, quoted
 from ..limits import MAX_FILE_BYTES, check_cells, check_file_size, check_shape
 from ..streams.frames import as_dates, index_parts, unpadded_lengths
 from ..streams.stream import channel_names
@@ -28,7 +29,7 @@ from .archive import read_ts
 from .delimited import as_columns, split_text
 from .grid import table_from_grid
 from .names import find, find_present, is_named, unique_names
-from .notes import Note, counted, quoted
+from .notes import Note
 from .options import Options
 from .table import Column, Table, tidied
 

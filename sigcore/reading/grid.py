@@ -8,9 +8,10 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
+from ..base.wording import counted
 from .header import find_header
 from .names import unique_names
-from .notes import Note, counted
+from .notes import Note
 from .options import Options
 from .spelling import CLOCK, DATE, NUMBER
 from .table import Column, Table, flags, is_empty, matches, tidied

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.arrays import Indices
+from ..base.wording import counted, quoted
 from ..limits import MAX_STREAMS, whole_number
 from .labels import first_rows
-from .notes import Note, counted, quoted
+from .notes import Note
 from .roles import Roles
 from .sources import file_id
 from .table import Column, Table, is_empty

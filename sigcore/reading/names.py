@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..base.errors import InputError
-from .notes import quoted
+from ..base.wording import quoted
 
 # Columns that the reader adds.
 FILE_COLUMN, CLASS_COLUMN, SPLIT_COLUMN, RUN_COLUMN = "(file)", "(file class)", "(split)", "(run)"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ..base.errors import InputError
+from ..base.wording import quoted
 
 
 class Note(str):
@@ -36,13 +37,3 @@ def blaming(place: str) -> Iterator[None]:
     except InputError as error:
         error.args = (f"In {place}: {error.args[0]}", *error.args[1:])
         raise
-
-
-def quoted(names: Sequence[object], most: int = 8) -> str:
-    """Names for a message, cut short if there are many or they are long."""
-    shown = ", ".join(f'"{str(name)[:60]}"' for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

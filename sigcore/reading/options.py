@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..base.errors import InputError
+from ..base.wording import quoted
 from ..streams.clock import TIME_UNITS
-from .notes import quoted
 
 CHOICES = {
     "layout": ("long", "wide"),

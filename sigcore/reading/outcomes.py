@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
+from ..base.wording import counted, quoted
 from .labels import first_rows, is_constant, is_split, stream_split, stream_values
 from .layout import counts_rows
 from .names import FILE_COLUMN, find, find_all, find_present, is_named, words
-from .notes import Note, blaming, counted, quoted
+from .notes import Note, blaming
 from .roles import Roles, named
 from .rules import Rule
 from .sources import file_id

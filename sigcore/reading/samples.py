@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..base.arrays import Floats, Indices
+from ..base.wording import counted, quoted
 from ..limits import check_cells, check_shape
 from ..streams.clock import Clock
 from ..streams.frames import unpadded_lengths
@@ -14,7 +15,6 @@ from ..streams.stream import channel_names
 from .identity import spellings
 from .layout import dated_columns, numbered_columns
 from .names import find_all, is_named
-from .notes import counted, quoted
 from .numbers import read_numbers
 from .roles import Roles
 from .table import Column, Table, is_empty

@@ -15,10 +15,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ..base.errors import InputError
+from ..base.wording import counted, quoted
 from ..limits import MAX_FILE_BYTES, check_file_size
 from .formats import read_file, read_frame
 from .names import CLASS_COLUMN, FILE_COLUMN, SPLIT_COLUMN, is_named, unique_names, words
-from .notes import Note, blaming, counted, quoted
+from .notes import Note, blaming
 from .options import Options
 from .spelling import MONTH
 from .table import Column, Table

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..base.arrays import Indices
 from ..base.errors import InputError
+from ..base.wording import counted, quoted
 from ..streams.dataset import Dataset
 from ..streams.gaps import fill_gaps
 from ..streams.stream import Stream
@@ -16,7 +17,7 @@ from .casting import cast_the_rest
 from .checks import check
 from .identity import read_ids
 from .labels import read_split, stream_split, stream_values
-from .notes import counted, discreet, quoted
+from .notes import discreet
 from .numbers import read_targets
 from .options import Options
 from .outcomes import Join, join_outcomes

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
+from ..base.wording import quoted
 from .names import is_named
-from .notes import quoted
 from .options import AmbiguityError, Options
 from .spelling import CLOCK, DATE, GAPS, NUMBER, only_mark
 

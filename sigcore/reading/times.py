@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
+from ..base.wording import quoted
 from .dates import COMPACT_DATE, read_clock, read_dates
 from .names import is_named, words
-from .notes import quoted
 from .numbers import read_numbers
 from .spelling import MONTH, MONTHS, QUARTER
 from .table import Column, Table, flags, matches, rewritten

@@ -3,7 +3,7 @@
 import re
 
 from ..base.errors import InputError
-from .notes import quoted
+from ..base.wording import quoted
 
 TYPED_NAME = "pasted.txt"
 

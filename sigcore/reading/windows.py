@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Flags
 from ..base.errors import InputError
-from ..limits import MAX_STREAMS, whole_number
+from ..base.wording import counted, quoted
+from ..limits import check_cases
 from ..streams.clock import Clock, parse_duration
 from ..streams.dataset import Dataset, Windowing
 from ..streams.horizons import rows_ahead, values_at
 from ..streams.stream import Stream
 from ..streams.windows import Windows
-from .notes import counted, quoted
 
 
 def cut_windows(
@@ -54,7 +54,7 @@ def cut_windows(
     # New rows, read for a forecast, may hold a window and no target.
     if (reach >= 0).any():
         windows, reach = windows[reach >= 0], reach[reach >= 0]
-    whole_number("The number of windows", len(windows), MAX_STREAMS)
+    check_cases("windows", len(windows), "Use a longer step.")
     notes += _cutting_notes(windows, np.maximum(reach, windows.lasts), window, step)
     if is_test is not None:
         pure = _on_one_side(windows.firsts, np.maximum(reach, windows.lasts), is_test)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Flags, Indices
 from ..base.errors import InputError
+from ..base.wording import counted
 from .display import html_card
 from .stream import Stream
 
@@ -113,7 +114,7 @@ class Dataset:
 
     def __repr__(self) -> str:
         channels = f" of {', '.join(self.channels)}" if len(self) else ""
-        return f"<Dataset: {len(self):,} streams{channels}>"
+        return f"<Dataset: {counted(len(self), 'stream')}{channels}>"
 
     def _repr_html_(self) -> str:
         """The first few streams, for a notebook."""

@@ -90,7 +90,7 @@ def test_a_cut_off_is_the_same_as_a_duration_and_as_a_number():
         ({"every": np.nan}, "above 0"),
         ({"every": 12, "cutoff": 6}, "within any cut-off"),
         ({"every": 100}, "ended before the first prediction"),
-        ({"every": 1e-6}, "number of moments"),
+        ({"every": 1e-6}, "moments, and the limit.* Predict less often"),
         ({"every": "6h"}, "time_unit"),
         ({"every": "soon"}, "such as"),
         ({"cutoff": 100}, "ended before the cut-off"),
