@@ -2,13 +2,14 @@ import os
 
 import pytest
 from driving import chromium, open_page, running_app
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     max_examples=40,
+    phases=set(Phase) - {Phase.explain},  # which can take minutes after a failed fit
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
