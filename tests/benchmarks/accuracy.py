@@ -38,7 +38,7 @@ GENERATED = ("cylinder, bell, funnel", "autoregressions", "bursts", "harmonics")
 def from_file(folder, name):
     data = sc.read_streams(folder / f"{name}.csv.gz", **FILES[name])
     sides = np.flatnonzero(~data.is_test), np.flatnonzero(data.is_test)
-    return [([data.streams[n] for n in side], data.targets[side]) for side in sides]
+    return [(data[side], data.targets[side]) for side in sides]
 
 
 def generated(name):
@@ -75,6 +75,7 @@ def from_archive(name, folder=None):
 
 def resampled(sides):
     """As aeon wants them: (streams, channels, length), all stretched to the median length."""
+    sides = [(X.streams if isinstance(X, sc.Dataset) else X, y) for X, y in sides]
     length = max(int(np.median([len(stream) for stream in sides[0][0]])), 9)
 
     def stretched(stream):
