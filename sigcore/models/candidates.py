@@ -44,7 +44,6 @@ _WORK_FOR_EACH_CELL = 200
 # often far the best, and is worth 25 times the usual work.
 _POOLED_LENGTH, _LONG = 20, 80
 _POOLED_WINDOWS = 400_000
-_SHORT = 300
 
 
 def fixed_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -74,8 +73,7 @@ def candidates(batches: Batches, parameters: dict[str, Any], classes: int) -> li
         if isinstance(batches, WindowBatches):
             # What follows a window hangs most on its last few rows, which delays set apart.
             proposed.append([Recipe(f"{filled}{_RECENT_ROWS}", depth) for depth in (1, 2)])
-        if len(batches.channels) == 1 and batches.rows <= _SHORT * len(batches):
-            # A running total tells where a window lies, which matters in a short stream.
+        if len(batches.channels) == 1:  # A running total smooths, and tells where a window lies.
             proposed.append([replace(pooled, augment=f"{filled}cumulative-sum")])
     families = _distinct([_distinct([replace(r, **fixed) for r in family]) for family in proposed])
     budget = _Budget(batches)

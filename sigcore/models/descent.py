@@ -9,9 +9,10 @@ the one eigendecomposition that a single fold would need for its whole path.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from ..base.arrays import Floats
@@ -76,7 +77,7 @@ def _lowest(error: Callable[[int], float], start: int, count: int) -> int:
 def _inverse(gram: Floats, penalties: Floats) -> Floats:
     # Single precision halves the time. It is used where that is felt, and leaves three digits.
     is_single = len(gram) > _LARGE and gram.trace() < _SINGLE_CONDITION * penalties.min()
-    penalised = gram.astype(np.float32 if is_single else np.float64)
+    penalised: NDArray[Any] = gram.astype(np.float32 if is_single else np.float64)
     potrf, potri = get_lapack_funcs(("potrf", "potri"), [penalised])
     penalised.flat[:: len(gram) + 1] += penalties
     # LAPACK works in place on the transpose. It fills one triangle, and clears the other.

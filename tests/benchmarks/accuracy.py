@@ -4,7 +4,7 @@
 
 --aeon also runs aeon's SignatureClassifier, which takes minutes. --archive runs the small sets
 that ship inside aeon in place of the folder's, beside MiniRocket. --unseen runs generated
-one-channel sets that played no part in the design, and any NAME_TRAIN.ts and NAME_TEST.ts in the
+one-channel sets that the model was not designed on, and any NAME_TRAIN.ts and NAME_TEST.ts in the
 folder, beside MiniRocket. All three need the `peers` extra.
 """
 
