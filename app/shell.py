@@ -14,10 +14,12 @@ PROJECTOR = EVERYWHERE.switch("projector", False)
 IMAGES = files("sigcore_assets") / "images"
 ICON = (IMAGES / "icon.svg").read_text(encoding="utf-8")
 LOGO = (IMAGES / "logo.svg").read_text(encoding="utf-8")
-STYLES = "".join(
-    sheet.read_text(encoding="utf-8")
+_SHEETS = {
+    sheet.stem: sheet.read_text(encoding="utf-8")
     for sheet in sorted(Path(__file__).with_name("components").glob("*.css"))
-)
+}
+_PRESENTING = _SHEETS.pop("presenting")
+STYLES = "".join(_SHEETS.values())
 # Students open the lecturer's link on their phones, which have no room for larger type.
 _ENLARGED = "@media (min-width: 700px) { html { font-size: 19px !important } }"
 
@@ -30,7 +32,7 @@ def render() -> None:
     with visiting(next(name for name in pages if pages[name] is current)):
         EVERYWHERE.load()
         enlarged = _ENLARGED if PROJECTOR.value else ""
-        st.html(f"<style>{STYLES}{enlarged}</style>")
+        st.html(f"<style>{STYLES}{enlarged}{_PRESENTING * present.presenting()}</style>")
         st.toggle("Projector", **PROJECTOR.bind())
         with st.container(key="unseen-reconnect"):
             _rerun_on_reconnecting()

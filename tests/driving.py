@@ -88,9 +88,21 @@ def open_page(browser, url, *, faults=None, size=(1366, 768), **options):
 
 def settle(page):
     """Wait until the page has stopped rerunning."""
-    for _ in range(2):
-        page.wait_for_timeout(150)
-        page.locator('[data-test-script-state="notRunning"]').wait_for()
+    page.wait_for_timeout(150)
+    # One rerun may lead to another, as when a pad has more to report.
+    page.wait_for_function(
+        """() => {
+          const changed = () => { window.lastRerun = performance.now(); };
+          if (!window.lastRerun) {
+            changed();
+            const watched = { subtree: true, attributeFilter: ["data-test-script-state"] };
+            new MutationObserver(changed).observe(document, watched);
+          }
+          const idle = document.querySelector('[data-test-script-state="notRunning"]');
+          return idle !== null && performance.now() - window.lastRerun > 200;
+        }""",
+        polling=50,
+    )
 
 
 def term(page, word):

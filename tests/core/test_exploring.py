@@ -138,7 +138,7 @@ def test_the_snippet_prints_every_term_and_the_areas(capsys):
 
 
 def test_recovery_past_its_limit_is_refused():
-    with pytest.raises(sc.LimitError, match="limit is 250"):
+    with pytest.raises(sc.LimitError, match="limit is 100"):
         sc.recover_path(sc.signature(np.eye(5), 5))
 
 

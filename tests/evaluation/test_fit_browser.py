@@ -19,7 +19,7 @@ def open_tab(page, name):
 
 def download(page, label):
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
     return Path(started.value.path())
 
 

@@ -11,17 +11,22 @@ lookups = []
 net_util.get_external_ip = net_util.get_internal_ip = lambda: lookups.append(1)
 
 
+def buffers(owner):
+    """The bytes that an object holds, also through tuples that the collector does not list."""
+    for held in gc.get_referents(owner):
+        if type(held) is bytes:
+            yield held
+        elif type(held) in (tuple, dict) and not gc.is_tracked(held):
+            yield from buffers(held)
+
+
 async def report(request):
-    """How many lookups were asked for, and the size of each large buffer that holds a text."""
+    """How many lookups were asked for, large buffers hold a text, and visitors are remembered."""
     text = request.query_params["text"].encode()
-    buffers = {
-        id(held): len(held)
-        for owner in gc.get_objects()
-        for held in gc.get_referents(owner)
-        if type(held) is bytes and len(held) > 10_000 and text in held
-    }
+    everything = (held for owner in gc.get_objects() for held in buffers(owner))
+    copies = {id(held) for held in everything if len(held) > 10_000 and text in held}
     visitors = sum(type(held).__name__ == "Visitor" for held in gc.get_objects())
-    return JSONResponse({"lookups": len(lookups), "copies": len(buffers), "visitors": visitors})
+    return JSONResponse({"lookups": len(lookups), "copies": len(copies), "visitors": visitors})
 
 
 if __name__ == "__main__":
