@@ -1,7 +1,8 @@
-"""A class on one machine: python tests/benchmarks/classroom.py [class|heavy|memory] [SECONDS]
+"""A class on one machine: python tests/benchmarks/classroom.py [TRIAL] [SECONDS]
 
 Visitors speak Streamlit's protocol over loopback, with no browser, to a server that this script
-starts. A response runs from moving a slider to the end of the rerun.
+starts. A response runs from moving a slider to the end of the rerun. TRIAL is class, uploads, heavy
+or memory.
 """
 
 import asyncio
@@ -12,13 +13,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from driving import running_app
+
+from sigcore.generators import ward
 
 # Where visitors are, and the slider that they move there: its key and its values.
 PLACES = [
@@ -29,16 +34,37 @@ PLACES = [
     ("first-change", "part=fit", "first-change-streams", range(2, 40)),
     ("learn", "lesson=monomials", "learn-monomials-degree", range(1, 12)),
 ]
+UPLOADERS = [
+    ("", "source=upload", "explore-depth", range(1, 7)),
+    ("fit", "data=upload", "fit-depth", range(1, 5)),
+]
 HEAVIEST = ("fit", "data=digits&depth=6&windows=2&model=logistic")
 
 
 class Visitor:
     def __init__(self, socket, page, link):
         self.socket, self.page, self.link = socket, page, link
-        self.sliders, self.errors = {}, 0
+        self.sliders, self.errors, self.session, self.picker = {}, 0, None, None
 
-    async def rerun(self, key=None, value=None):
+    async def upload(self, url, table):
+        """Send a file as the picker does, and wait for the page to show it."""
+        asking = BackMsg(file_urls_request={"file_names": ["ward.csv"], "session_id": self.session})
+        await self.socket.send(asking.SerializeToString())
+        while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField(
+            "file_urls_response"
+        ):
+            pass
+        (place,) = reply.file_urls_response.file_urls
+        await asyncio.to_thread(put, url, place.upload_url, table)
         request = BackMsg()
+        picker = request.rerun_script.widget_states.widgets.add(id=self.picker)
+        picker.file_uploader_state_value.uploaded_file_info.add(
+            name="ward.csv", size=len(table), file_id=place.file_id, file_urls=place
+        )
+        return await self.rerun(request=request)
+
+    async def rerun(self, key=None, value=None, request=None):
+        request = request or BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.link
         if key:
             widget = request.rerun_script.widget_states.widgets.add(id=self.sliders[key])
@@ -49,6 +75,8 @@ class Visitor:
             "script_finished"
         ):
             element = reply.delta.new_element
+            self.session = self.session or reply.new_session.initialize.session_id
+            self.picker = self.picker or element.file_uploader.id
             if element.HasField("slider"):
                 self.sliders[element.slider.id.split("-", 2)[2]] = element.slider.id
             is_error = element.alert.format == element.alert.ERROR
@@ -57,20 +85,38 @@ class Visitor:
         return time.perf_counter() - began
 
 
+def put(url, path, table):
+    with requests.Session() as browser:
+        browser.trust_env = False
+        token = browser.get(f"{url}/_stcore/health").cookies["_streamlit_xsrf"]
+        files, headers = {"file": ("ward.csv", table)}, {"X-Xsrftoken": token}
+        browser.put(url + path, files=files, headers=headers).raise_for_status()
+
+
+def ward_file(seed):
+    """About 1 MB: 1,000 patients of 30 rows."""
+    data = ward(1_000, seed=seed)
+    frames = (one.to_frame().assign(label=y) for one, y in zip(data, data.targets, strict=True))
+    return pd.concat(frames, keys=data.ids, names=["id"]).to_csv().encode()
+
+
 @asynccontextmanager
 async def visit(url, page, link):
     address = url.replace("http", "ws") + "/_stcore/stream"
     async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
         yield Visitor(socket, page, link)
+        await socket.close(1001)  # as a closing tab does
 
 
-async def act(url, seat, turns, pause):
-    """One visitor's response times."""
-    page, link, key, values = PLACES[seat % len(PLACES)]
+async def act(url, seat, turns, pause, table=None):
+    """One visitor's response times. With a `table`, the first is that of uploading it."""
+    places = UPLOADERS if table else PLACES
+    page, link, key, values = places[seat % len(places)]
     chance, times = random.Random(seat), []
     await asyncio.sleep(chance.uniform(0, pause))
     async with visit(url, page, link) as visitor:
         await visitor.rerun()
+        times += [await visitor.upload(url, table)] if table else []
         for _ in range(turns):
             await asyncio.sleep(chance.uniform(pause / 3, 5 * pause / 3))
             times.append(await visitor.rerun(key, chance.choice(values)))
@@ -88,6 +134,16 @@ async def a_class(app, seconds):
     median, slow = np.percentile(room, [50, 95]) * 1000
     print(f"lone median {lone:.0f} ms; 30 visitors, {np.size(room)} actions, no errors:", end=" ")
     print(f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, {slow / lone:.1f} times")
+
+
+async def uploads(app, seconds):
+    await act(app.url, 1, 1, 0, ward_file(0))
+    tables = [ward_file(seat) for seat in range(30)]
+    room = (act(app.url, seat, seconds // 3, 3, table) for seat, table in enumerate(tables))
+    times = np.array(await asyncio.gather(*room))
+    for name, taken in (("upload to result", times[:, 0]), ("later actions", times[:, 1:])):
+        print("{}: median {:.2f} s, 95th {:.2f} s".format(name, *np.percentile(taken, [50, 95])))
+    print(f"server: {psutil.Process(app.process.pid).memory_info().rss / 1e6:.0f} MB, no errors")
 
 
 async def a_heavy_fit(app, seconds):
@@ -126,7 +182,7 @@ async def memory(app, seconds):
 
 
 if __name__ == "__main__":
-    trials = {"class": a_class, "heavy": a_heavy_fit, "memory": memory}
+    trials = {"class": a_class, "uploads": uploads, "heavy": a_heavy_fit, "memory": memory}
     seconds = int(sys.argv[2]) if sys.argv[2:] else 300
     for name in sys.argv[1:2] or trials:
         with running_app() as app:
