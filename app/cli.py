@@ -1,11 +1,14 @@
 """The `sigcore` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from sigcore.base.errors import OUT_OF_MEMORY, InputError
@@ -35,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the chosen command is imported: `features` must not wait for Streamlit.
         if name == words[0]:
-            module = import_module(f".commands.{name}", __package__)
+            module = _imported(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
@@ -74,3 +77,14 @@ def _close_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@cache
+def _imported(command: str) -> ModuleType:
+    # Modules are never garbage, and searching them, now and on exit, takes up to half a second.
+    gc.disable()
+    try:
+        return import_module(f".commands.{command}", __package__)
+    finally:
+        gc.freeze()
+        gc.enable()
