@@ -47,7 +47,7 @@ def test_from_an_upload_to_a_script_that_gives_the_same_score(visit, tmp_path, m
     expected = script["result"].predict(new)
     assert sc.load_model(download(page, "Model")).predict(new).equals(expected)
     page.get_by_text("With its check").click()
-    expect(page.get_by_text("nothing of any one stream")).to_be_visible()
+    expect(page.get_by_text("no ids, rows or terms of streams")).to_be_visible()
     settle(page)
     assert sc.load_model(download(page, "Model")).predict(new).equals(expected.iloc[:, :-2])
 

@@ -161,6 +161,7 @@ def test_uploads_go_when_they_are_replaced_and_when_their_visitor_leaves(browser
         page = open_page(browser, f"{url}/?source=upload")
         upload(page, "earlier")
         assert report(url, "earlier")["copies"] > 0
+        page.get_by_role("button", name="Replace").click()
         upload(page)
         eventually(lambda: report(url)["copies"] > 0 and report(url, "earlier")["copies"] == 0)
         page.context.close()
