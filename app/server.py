@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import socket
 import threading
 import tomllib
@@ -18,6 +19,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from threadpoolctl import threadpool_limits
 
 from . import launch, shell, workers
 from .hosting.departures import Departures
@@ -49,6 +51,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     url = _announce()
     if launch.opens_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # A rerun's matrices are small, and idle BLAS threads would spin on the browser's cores. The
+    # variable reaches the libraries that are not loaded yet.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
     # Otherwise a rerun now and then waits 60 ms while all that was imported is searched.
     gc.freeze()
     # After the first page has had the processor.

@@ -12,6 +12,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -62,9 +63,9 @@ class Setting(Generic[T]):
         """Declare that these suit one value of this setting, and go back to default with it."""
         self._owned.extend(settings)
 
-    def bind(self, then: Callable[[], None] = lambda: None) -> dict[str, Any]:
+    def bind(self) -> dict[str, Any]:
         """The arguments that tie a widget to this setting: `st.slider("N", 1, 9, **N.bind())`."""
-        return controlled(self.key, self.value, self.set, then)
+        return controlled(self.key, self.value, self.set)
 
     def does_not_apply(self) -> None:
         """Say so if the value that the page is passing over came from a link."""
@@ -83,9 +84,7 @@ def tie(data: object, *settings: Setting[Any]) -> None:
         ties[setting.key] = weakref.ref(data)
 
 
-def controlled(
-    key: str, value: T, store: Callable[[T], None], then: Callable[[], None] = lambda: None
-) -> dict[str, Any]:
+def controlled(key: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand each change to `store`."""
     visitor = state.visitor()
     if key not in st.session_state or st.session_state[key] != value:
@@ -95,16 +94,10 @@ def controlled(
         st.session_state[key] = value
 
     def changed() -> None:
-        new = st.session_state[key]
-
-        def accept() -> None:
-            store(new)
-            then()
-
-        if new == old:
-            visitor.doubted.append(accept)
+        if (new := st.session_state[key]) == old:
+            visitor.doubted.append(partial(store, new))
         else:
-            accept()
+            store(new)
 
     return {"key": key, "on_change": changed}
 

@@ -32,9 +32,13 @@ class Saved:
         copy = {"value": self.value, "revision": self.revision}
         return copy | {"name": self.name, "session": state.visitor().session}
 
-    def keep(self) -> None:
-        """Place the unseen view that exchanges the value with the browser."""
-        props = self.props | {"asking": not self.is_restored}
+    def keep(self, *, ask: bool = False) -> None:
+        """Place the unseen view that exchanges the value with the browser.
+
+        With `ask`, it answers even if it has nothing later. Never ask beside a file picker: the
+        rerun could cancel Streamlit's reply to a file just picked, which then never arrives.
+        """
+        props = self.props | {"asking": ask and not self.is_restored}
         mount("saved", f"unseen-{self.name}", props, on_report=self.receive)
 
 

@@ -15,6 +15,7 @@ const GRAB_PIXELS = 14;
 // On a hidden pad, the ink lasts just long enough to steer by.
 const TRAIL_SECONDS = 0.3;
 const OVERDUE = "Waiting for the server. The numbers are those of an earlier drawing.";
+const isOverdue = () => "overdue" in document.body.dataset;
 
 // What Undo returns to, for each pad. It outlasts the view, which goes when the pad is out of sight.
 const histories = {};
@@ -34,8 +35,8 @@ export default function (root, report) {
   let held = 0;
   // The strokes are null until the first one replaces the example.
   const strokes = savedValue(report, (overdue) => {
-    if (overdue === "overdue" in root.dataset) return;
-    root.toggleAttribute("data-overdue", overdue);
+    if (overdue === isOverdue()) return;
+    document.body.toggleAttribute("data-overdue", overdue);
     view.redraw();
   });
   const shown = () => strokes.value ?? props.example;
@@ -46,7 +47,7 @@ export default function (root, report) {
     plane.clear();
     plane.fit(sheet, { equal: mode !== "series", padding: 36 });
     plane.grid(axes);
-    root.lastChild.textContent = "overdue" in root.dataset ? OVERDUE : cursor ? KEYS_HINT : hint;
+    root.lastChild.textContent = isOverdue() ? OVERDUE : cursor ? KEYS_HINT : hint;
     undo.disabled = !history.length;
     if (shown().flat().length) (hidden ? drawTrail : drawInk)(props);
     if (cursor) plane.dot(cursor, { colour: plane.theme.text, radius: 6, hollow: !drag });
@@ -178,6 +179,7 @@ export default function (root, report) {
     },
     destroy() {
       strokes.stop();
+      delete document.body.dataset.overdue;
       view.destroy();
     },
   };

@@ -50,7 +50,7 @@ def choose_stream() -> Source | None:
 
 def _typed() -> Source:
     typed = saved("typed")
-    typed.keep()
+    typed.keep(ask=True)
     text = _TYPED if typed.value is None else typed.value
     st.text_area(
         "One row a line, or one list such as 1, 6, 3, 9, 5. An empty cell is a gap.",

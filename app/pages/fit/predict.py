@@ -63,16 +63,21 @@ def predict_file(model: Predictor, of: Hashable) -> None:
 
 def _draw_a_digit(study: Study, model: Predictor) -> None:
     pad, answer = st.columns(2)
+    with answer, refusals_shown():
+        _read_digit(study, model)
+    # Last, since the pad then reports again, which would cancel whatever was still to come.
     with pad:
         PAD.show(height=_HEIGHT, hint="Draw a digit. Clear before the next.")
+
+
+def _read_digit(study: Study, model: Predictor) -> None:
     if PAD.stream is None:
-        answer.caption("The probabilities appear as you draw.")
+        st.caption("The probabilities appear as you draw.")
         return
-    with answer, refusals_shown():
-        seen = recognise(model, PAD.stream)
-        figure = drawing_figure.spec(study, seen)
-        chart(figure, "fit-chances", height=_HEIGHT, label="The probability of each digit")
-        likeliest, chance = study.classes[seen.chances.argmax()], seen.chances.max()
-        opening = "Read backwards, this" if seen.backwards else "This"
-        warning = " :orange[It is unlike any digit in training.]" if seen.unfamiliar else ""
-        st.markdown(f"{opening} looks like **{plain(likeliest)}** ({chance:.0%}).{warning}")
+    seen = recognise(model, PAD.stream)
+    figure = drawing_figure.spec(study, seen)
+    chart(figure, "fit-chances", height=_HEIGHT, label="The probability of each digit")
+    likeliest, chance = study.classes[seen.chances.argmax()], seen.chances.max()
+    opening = "Read backwards, this" if seen.backwards else "This"
+    warning = " :orange[It is unlike any digit in training.]" if seen.unfamiliar else ""
+    st.markdown(f"{opening} looks like **{plain(likeliest)}** ({chance:.0%}).{warning}")
