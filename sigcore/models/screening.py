@@ -34,6 +34,8 @@ _LARGE, _LARGE_MEMBERS = 1_000, 2
 _LEAST_WEIGHT = 0.1
 # On a sample, a recipe with up to this many times the least error is as good as the best.
 _NEAR = 1.05
+# The best of k lies about √(2 ln k) standard errors too low, and an error's is about 2 / √streams.
+_LUCK = 8
 # Errors below this are a perfect fit, and then the smallest recipe wins.
 _PERFECT = 1e-8
 FIRST_PENALTY = 0.1
@@ -46,11 +48,22 @@ class Trial:
     terms: int
     streams: int
     error: float
+    best_of: int = 1
+    """How many recipes it was picked from."""
+
+    @property
+    def expected_error(self) -> float:
+        """The error, raised for luck: the best of many on few streams looks better than it is.
+
+        The odds of the error are raised, so a recipe that beats a blind guess still does.
+        """
+        luck = math.sqrt(_LUCK * math.log(self.best_of) / self.streams)
+        return self.error * (1 + luck) / (1 + luck * min(self.error, 1))
 
     @property
     def rank(self) -> tuple[float, int]:
         """Rounding must not decide between recipes that are as good as each other."""
-        return round(math.log(max(self.error, _PERFECT)), 4), self.terms
+        return round(math.log(max(self.expected_error, _PERFECT)), 4), self.terms
 
 
 def member_weights(ranked: list[Trial]) -> list[float]:
@@ -59,10 +72,10 @@ def member_weights(ranked: list[Trial]) -> list[float]:
     Twice the error earns an eighth. Where all errors are near a blind guess's, the little that is
     explained tells more, and explaining half as much earns a sixteenth.
     """
-    best = ranked[0].error
-    if not _PERFECT < best < 1:
+    errors = [trial.expected_error for trial in ranked]
+    if not _PERFECT < (best := errors[0]) < 1:
         return [1.0]
-    weights = [(best / t.error) ** 3 * (max(1 - t.error, 0) / (1 - best)) ** 4 for t in ranked]
+    weights = [(best / error) ** 3 * (max(1 - error, 0) / (1 - best)) ** 4 for error in errors]
     kept = [weight for weight in weights if weight >= _LEAST_WEIGHT]
     return [weight / sum(kept) for weight in kept]
 
@@ -102,7 +115,7 @@ class Screening:
                     tried.append(trials)
                     done += 1
                 by_fold = list(zip(*tried, strict=True))
-                winners.append([self._winner(each) for each in by_fold])
+                winners.append([replace(self._winner(own), best_of=len(own)) for own in by_fold])
                 if not stands_in:
                     self.trials = [[*a, *b] for a, b in zip(self.trials, by_fold, strict=True)]
         most = _MEMBERS if self.is_whole and not stands_in else _REFITTED_MEMBERS
