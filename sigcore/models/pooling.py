@@ -18,7 +18,7 @@ from ..base.progress import Progress, silent
 from ..features import Batches
 from ..features.matrix import paths
 from ..limits import check_bytes, check_terms
-from ..signatures.rolling import interval_signatures
+from ..signatures import backend
 
 _SPACINGS = 12
 # The planes at each spacing. With many streams, ridge's cost grows as the cube of the columns.
@@ -31,8 +31,8 @@ _DELAYS = 4
 _WINDOWS, _WINDOWS_FOR_SEVERAL = 2_500, 300
 # The planes pass through windows of a sample of this many cells, in this range of streams.
 _SAMPLED_CELLS, _SAMPLED_STREAMS = 64_000, (8, 32)
-# Rows rolled at a time, and points compared at a time, which is few enough to stay in cache.
-_ROLLED_ROWS = 30_000
+# Rows pooled at a time, and points compared at a time, which is few enough to stay in cache.
+_CHUNK_ROWS = 30_000
 _COMPARED_POINTS = 1_024
 # Streams whose lengths differ by more than this factor are not padded to one length.
 _PADDING = 1.5
@@ -132,7 +132,7 @@ def _chunks(
     """The places, values and lengths of similar paths. The shorter rest at their last row."""
     steps = as_transforms(augment)
     if all(isinstance(step, Step) for step in steps):
-        groups = sorted(batches.chunks(_ROLLED_ROWS), key=lambda group: len(group[1]))
+        groups = sorted(batches.chunks(_CHUNK_ROWS), key=lambda group: len(group[1]))
         made = ((places, apply_chain(units(batch), steps).values) for places, batch in groups)
     else:
         each = sorted(enumerate(paths(batches, steps, units)), key=lambda item: len(item[1]))
@@ -140,7 +140,7 @@ def _chunks(
     held: list[tuple[Indices, Floats]] = []
     for places, values in made:
         rows = (sum(len(at) for at, _ in held) + len(places)) * values.shape[1]
-        if held and (rows > _ROLLED_ROWS or values.shape[1] > _PADDING * held[0][1].shape[1]):
+        if held and (rows > _CHUNK_ROWS or values.shape[1] > _PADDING * held[0][1].shape[1]):
             yield _padded(held)
             held = []
         held.append((places, values))
@@ -162,10 +162,13 @@ def _points(values: Floats, lengths: Indices, view: View, depth: int) -> Floats:
     coarse = values[..., used].take(rows, axis=1, mode="clip")
     if block > 1:
         coarse = np.add.reduceat(coarse, np.arange(0, len(rows), block), axis=1) / block
-    path = coarse[:, np.arange(blocks + steps)[:, None] + view.delay * np.arange(_DELAYS), which]
+    # A window is two or three steps long, so cutting each one out is far quicker than rolling.
     starts = np.arange(0, blocks, view.step)
-    terms = interval_signatures(path, starts, starts + steps, depth, log=True)
-    levels = path[:, starts + steps // 2] @ np.full((_DELAYS, 1), 1 / _DELAYS)
+    first = (np.arange(steps + 1)[:, None] + view.delay * np.arange(_DELAYS)) * len(used) + which
+    cells = first + len(used) * starts[:, None, None]
+    windows = coarse.reshape(len(coarse), -1).take(cells, axis=1)
+    terms = backend.signatures(windows, depth, log=True)
+    levels = windows[:, :, steps // 2] @ np.full((_DELAYS, 1), 1 / _DELAYS)
     points = np.concatenate([levels, terms], axis=-1)
     points[starts * block >= lengths[:, None]] = np.nan
     return points
@@ -173,7 +176,7 @@ def _points(values: Floats, lengths: Indices, view: View, depth: int) -> Floats:
 
 def _sampled(points: Floats) -> Floats:
     inside = points[~np.isnan(points[..., 0])]
-    return inside[evenly_spaced(len(inside), _ROLLED_ROWS // 4)]
+    return inside[evenly_spaced(len(inside), _CHUNK_ROWS // 4)]
 
 
 def _count_beyond(points: Floats, view: View) -> Floats:

@@ -5,7 +5,6 @@ pivots, so that every interval holds one. An interval is then a run up to its pi
 on from it, and all the runs from one pivot are prefixes of one path.
 """
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +18,7 @@ from . import algebra, backend
 
 
 def interval_signatures(
-    paths: Floats,
+    path: Floats,
     starts: Indices,
     ends: Indices,
     depth: int,
@@ -27,45 +26,40 @@ def interval_signatures(
     log: bool = False,
     progress: Progress = silent,
 ) -> Floats:
-    """The terms (..., intervals, terms) of paths (..., length, channels) between pairs of rows.
+    """The terms (intervals, terms) of a path (length, channels) between pairs of rows.
 
     >>> path = np.array([[0.0], [1.0], [3.0], [6.0]])
     >>> interval_signatures(path, np.array([0, 1]), np.array([2, 3]), 1).tolist()
     [[3.0], [5.0]]
     """
-    *batch, length, channels = paths.shape
+    channels = path.shape[1]
     check_terms(channels, depth, log=log)
-    count, width = math.prod(batch) * len(starts), term_count(channels, depth)
+    count, width = len(starts), term_count(channels, depth)
     check_bytes(
         f"{width:,} terms for each of {count:,} windows",
         count * width,
         "Use a lower depth, fewer channels or a longer step.",
     )
     order = np.argsort(ends, kind="stable")
-    leaders = _leaders(starts[order], ends[order])
-    # The paths are laid end to end, and each repeats the first one's intervals and pivots.
-    copies = np.arange(math.prod(batch))[:, None]
-    rows, places = paths.reshape(-1, channels), (order + copies * len(order)).ravel()
-    starts, ends = ((bounds[order] + copies * length).ravel() for bounds in (starts, ends))
-    leaders = (leaders + copies * len(order)).ravel()
+    starts, ends = starts[order], ends[order]
+    leaders = _leaders(starts, ends)
 
     terms, done = np.empty((count, width)), 0
-    for chosen, backwards in _runs(rows, ends[leaders], leaders, starts, depth):
+    for chosen, backwards in _runs(path, ends[leaders], leaders, starts, depth):
         progress(done / (2 * count), "Computing signatures")
-        terms[places[chosen]] = algebra.inverse(backwards, channels, depth)
+        terms[order[chosen]] = algebra.inverse(backwards, channels, depth)
         done += len(chosen)
     logs = np.empty((count if log else 0, term_count(channels, depth, log=True)))
-    for chosen, onwards in _runs(rows, ends[leaders], leaders, ends, depth):
+    for chosen, onwards in _runs(path, ends[leaders], leaders, ends, depth):
         progress(done / (2 * count), "Computing signatures")
-        at = places[chosen]
+        at = order[chosen]
         joined = algebra.chen_product(terms.take(at, axis=0), onwards, channels, depth)
         if log:
             logs[at] = algebra.logarithm(joined, channels, depth)
         else:
             terms[at] = joined
         done += len(chosen)
-    terms = logs if log else terms
-    return terms.reshape(*batch, len(order), terms.shape[-1])
+    return logs if log else terms
 
 
 def _leaders(starts: Indices, ends: Indices) -> Indices:

@@ -126,10 +126,9 @@ def test_any_intervals_match_the_oracle(rows, data):
     row = st.integers(0, len(rows) - 1)
     pairs = np.sort(data.draw(st.lists(st.tuples(row, row), min_size=1, max_size=6)))
     with patch.object(backend, "CHUNK_NUMBERS", data.draw(st.sampled_from([1, 100, 10_000]))):
-        found = interval_signatures(np.stack([rows, -2 * rows]), *pairs.T, 3)
-    for scale, terms in zip([1, -2], found, strict=True):
-        expected = [exact_signature(scale * rows[a : b + 1], 3) for a, b in pairs]
-        np.testing.assert_allclose(terms, expected, atol=1e-9)
+        found = interval_signatures(np.array(rows), *pairs.T, 3)
+    expected = [exact_signature(rows[a : b + 1], 3) for a, b in pairs]
+    np.testing.assert_allclose(found, expected, atol=1e-9)
 
 
 def test_terms_stay_exact_far_along_a_drifting_series():
