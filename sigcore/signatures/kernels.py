@@ -24,7 +24,7 @@ from .signature import signature
 _MOST_REACH = 4.0
 _TAIL, _ROUGH_TAIL = 1e-11, 1e-3
 # Cells × terms in one pass: enough to repay NumPy's overhead, and few enough to stay in cache.
-_NUMBERS_AT_ONCE = 20_000
+_NUMBERS_AT_ONCE = 40_000
 # A pass costs at least as much as this many cells.
 _PASS_CELLS = 750
 # Stands in for an inner product of 0, whose powers could not be divided by.
@@ -214,20 +214,22 @@ def _solve(steps: Floats, others: Floats, crossing: Floats) -> Floats:
     others = others[::-1]
     along, across = (np.zeros((terms, len(edges), pairs)) for edges in (steps, others))
     along[0] = across[0] = 1
+    # Arrays of this size would come fresh from the system at every pass, which is slow.
+    room = np.empty((5 * terms - 2, min(len(steps), len(others)) * pairs))
     for shift in range(len(others) - 1, -len(steps), -1):
         ours = slice(max(-shift, 0), min(len(steps), len(others) - shift))
         theirs = slice(ours.start + shift, ours.stop + shift)
         inner = np.einsum("scp,scp->sp", steps[ours], others[theirs]).ravel()
         inner[np.abs(inner) < _NEARLY_ZERO] = _NEARLY_ZERO
-        powers = np.empty((terms, len(inner)))
-        powers[0] = 1
-        for n in range(1, terms):
+        used = room[:, : len(inner)]
+        powers, inputs = used[:terms], (used[terms : 3 * terms - 1], used[3 * terms - 1 :])
+        powers[1] = inner
+        for n in range(2, terms):
             np.multiply(powers[n - 1], inner, out=powers[n])
         a, b = along[:, ours].reshape(terms, -1), across[:, theirs].reshape(terms, -1)
         # The edges share a corner. Two copies of it would drift apart, exponentially.
         b[0] = a[0]
         # The first power is 1, and the other edge's own value plays no part.
-        inputs = np.empty((2, 2 * terms - 1, len(inner)))
         for side, own, other in zip(inputs, (a, b), (b, a), strict=True):
             side[0], side[terms:] = own[0], other[1:]
             np.divide(own[1:], powers[1:], out=side[1:terms])
