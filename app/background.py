@@ -32,21 +32,26 @@ def remember_heavy(
 
 
 def remember_improving(
-    stage: str, inputs: Hashable, work: Callable[..., T], *, public: bool = False
+    stage: str,
+    inputs: Hashable,
+    work: Callable[..., T],
+    first: Callable[[], T],
+    *,
+    public: bool = False,
 ) -> tuple[T, bool]:
     """Like `remember_heavy`, for work that calls `progress(share, activity, result_so_far)`.
 
-    It waits only for the first such result, and gives the latest and whether it is final. Until
-    then a progress bar stands here, and reruns the page for each better one.
+    It gives the latest such result, or else `first()`, and whether that is final. Until then a
+    progress bar stands here, and reruns the page for each better one.
     """
     slot = st.empty()
     if not state.memory(public=public).holds(stage, inputs):
-        job = _job(stage, inputs, work)
-        _wait(job, slot, until=lambda: job.interim is not None)
-        if not job.wait(0):
+        with slot:
+            opening = first()
+        if not (job := _job(stage, inputs, work)).wait(0):
             with slot:
                 _watch(job, shown := job.interim)
-            return shown, False
+            return opening if shown is None else shown, False
     finish = partial(_finish, stage, inputs, work, slot)
     return state.remember(stage, inputs, finish, public=public), True
 
@@ -59,25 +64,20 @@ def _watch(job: Job, shown: object) -> None:
     _show_progress(job, st.empty())
 
 
-def _wait(job: Job, slot: DeltaGenerator, until: Callable[[], bool]) -> None:
-    started = time.monotonic()
-    while not until() and not job.wait():
-        # Streamlit can interrupt a script only when it draws something.
-        if time.monotonic() - started > _QUIET_SECONDS:
-            _show_progress(job, slot)
-        else:
-            slot.empty()
-    slot.empty()
-
-
 def _show_progress(job: Job, slot: DeltaGenerator) -> None:
     share, activity = job.progress
     slot.progress(min(max(share, 0.0), 1.0), plain(activity))
 
 
 def _finish(stage: str, inputs: Hashable, work: Callable[..., T], slot: DeltaGenerator) -> T:
-    job = _job(stage, inputs, work)
-    _wait(job, slot, until=lambda: False)
+    job, started = _job(stage, inputs, work), time.monotonic()
+    while not job.wait():
+        # Streamlit can interrupt a script only when it draws something.
+        if time.monotonic() - started > _QUIET_SECONDS:
+            _show_progress(job, slot)
+        else:
+            slot.empty()
+    slot.empty()
     state.visitor().jobs.pop(stage, None)
     try:
         return cast(T, job.result())

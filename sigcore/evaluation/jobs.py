@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from ..base.progress import Progress, stretch
 from .baselines import baseline_scores
-from .fitting import Fit, Parameters, fit_study, rival_models
+from .fitting import Fit, fit_study, rival_models
 from .predictor import Predictor
 from .result import Evaluation
 from .scores import Score
@@ -13,15 +13,14 @@ from .study import Study
 
 Scored: TypeAlias = tuple[Fit, dict[str, Score]]
 
-# The shares of the work that come before the search itself.
-_FIRST, _BASELINES = 0.04, 0.26
+_BASELINES_SHARE = 0.3
 
 
-def search_with_interims(study: Study, first: Parameters, progress: Callable[..., None]) -> Scored:
-    """The fit and baselines of `evaluate`'s defaults, after those of a quick `first` recipe.
+def search_with_interims(study: Study, progress: Callable[..., None]) -> Scored:
+    """The fit and baselines of `evaluate`'s defaults.
 
     Each fit on the way goes to `progress`, after the share done and the activity. It is held out
-    as honestly as the last, and comes with the baselines that are fair to it.
+    as honestly as the last, and comes with the baselines.
     """
     latest = (0.0, "")
 
@@ -33,11 +32,8 @@ def search_with_interims(study: Study, first: Parameters, progress: Callable[...
         if len(fit.model.leaderboard_) > 1:  # the search's own first guess is no improvement
             progress(*latest, (fit, baselines))
 
-    quick = fit_study(study, first, stretch(report, 0, _FIRST / 2))
-    rivals = baseline_scores(study, quick.rivals, stretch(report, _FIRST / 2, _FIRST / 2))
-    progress(*latest, (quick, rivals))
-    baselines = baseline_scores(study, rival_models({}), stretch(report, _FIRST, _BASELINES))
-    searching = stretch(report, _FIRST + _BASELINES, 1 - _FIRST - _BASELINES)
+    baselines = baseline_scores(study, rival_models({}), stretch(report, 0, _BASELINES_SHARE))
+    searching = stretch(report, _BASELINES_SHARE, 1 - _BASELINES_SHARE)
     return fit_study(study, {}, searching, show), baselines
 
 

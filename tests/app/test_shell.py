@@ -45,10 +45,11 @@ def dying_once(mark, progress):
 
 
 def improving(seen, progress):
-    progress(0.5, "Polishing", "rough")
-    while not seen.exists():
-        time.sleep(0.01)
-    return "polished"
+    for shown, better in [("sketchy", "rough"), ("rough", "polished")]:
+        while not (seen / shown).exists():
+            time.sleep(0.01)
+        progress(0.5, "Polishing", better)
+    return better
 
 
 def page_of(recall, work):
@@ -97,9 +98,14 @@ def test_a_killed_worker_leaves_a_button_that_tries_again(tmp_path):
 
 
 def test_improving_work_is_shown_before_it_ends(tmp_path):
-    app = page_of(remember_improving, partial(improving, tmp_path / "seen"))
+    recall = partial(remember_improving, first=lambda: "sketchy")
+    app = page_of(recall, partial(improving, tmp_path))
+    assert app.text[0].value == "('sketchy', False)"
+    (tmp_path / "sketchy").touch()
+    while "sketchy" in app.text[0].value:
+        app.run()
     assert app.text[0].value == "('rough', False)"
-    (tmp_path / "seen").touch()
+    (tmp_path / "rough").touch()
     while app.get("progress"):
         app.run()
     assert app.text[0].value == "('polished', True)"

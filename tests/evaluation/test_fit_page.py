@@ -63,11 +63,11 @@ def test_the_shuffled_check_is_one_click():
 
 
 def test_a_search_shows_a_verdict_before_it_ends(monkeypatch):
-    def never_done(stage, inputs, work, public):
+    def never_done(stage, inputs, work, first, public):
         interims = []
         work(progress=lambda share, activity, *result: interims.extend(result))
-        assert len(interims) > 1
-        return interims[0], False
+        assert interims
+        return first(), False
 
     monkeypatch.setattr("sigcore_app.pages.fit.work.remember_improving", never_done)
     plain = headline(app_test("fit", data="ward", count="40"))

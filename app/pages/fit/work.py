@@ -11,9 +11,10 @@ from sigcore.evaluation import Evaluation, Predictor
 from sigcore.evaluation.baselines import baseline_scores
 from sigcore.evaluation.explaining import Explanations, explain
 from sigcore.evaluation.fitting import Fit, fit_study
-from sigcore.evaluation.jobs import final_model, search_with_interims
+from sigcore.evaluation.jobs import Scored, final_model, search_with_interims
 from sigcore.evaluation.space import Space, signature_space
 from sigcore.evaluation.study import Study
+from sigcore.models import Recipe
 
 from ...background import remember_heavy, remember_improving
 from ...state import remember
@@ -42,6 +43,10 @@ class Prepared:
         """`work(study, *inputs)`, done in a worker process and remembered."""
         key, job = (self.key, *map(_key, inputs)), partial(work, self.study, *inputs)
         return remember_heavy(stage, key, job, public=self.source.public)
+
+    def scored(self, chosen: Recipe) -> Scored:
+        fit = self.work_out("fit", fit_study, chosen.parameters)
+        return fit, self.work_out("fit baselines", baseline_scores, fit.rivals)
 
 
 @dataclass(frozen=True)
@@ -73,13 +78,14 @@ class Fitted(Prepared):
 def fit_source(source: Source, question: Question) -> Fitted:
     prepared = Prepared(source, question, _study(source, question))
     if AUTO.value:
-        search = partial(search_with_interims, prepared.study, opening_recipe().parameters)
+        # The page opened on this recipe, so the first verdict is usually at hand.
+        first = partial(prepared.scored, opening_recipe())
+        search = partial(search_with_interims, prepared.study)
         (fit, baselines), is_final = remember_improving(
-            "fit search", prepared.key, search, public=source.public
+            "fit search", prepared.key, search, first, public=source.public
         )
     else:
-        fit, is_final = prepared.work_out("fit", fit_study, recipe().parameters), True
-        baselines = prepared.work_out("fit baselines", baseline_scores, fit.rivals)
+        (fit, baselines), is_final = prepared.scored(recipe()), True
     result = _adjusted(Evaluation(prepared.study, fit, baselines))
     return Fitted(source, question, prepared.study, result, is_final)
 
