@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from sigcore.reading import Options, Schema
 from sigcore.saving import load_model
 
 from .files import add_new_file_arguments, read_new_file, report
@@ -21,11 +20,7 @@ def run(args: argparse.Namespace) -> None:
     with showing_progress() as progress:
         progress(0, "Reading")
         model = load_model(args.model)
-        # A model of streams that came from no file knows only its columns' names.
-        named = Options(
-            channels=model.channels, covariates=model.covariates, time_unit=model.timing.unit
-        )
-        new = read_new_file(args.files, model.schema or Schema(named, {}), args)
+        new = read_new_file(args.files, model.expected_file, args)
         predictions = model.predict(new, progress)
     report(new)
     (print_json if args.json else print_predictions)(predictions)

@@ -56,6 +56,11 @@ class Predictor:
     schema: Schema | None = None
     """How the training file was read."""
 
+    @property
+    def expected_file(self) -> Schema:
+        """How to read a new file: as the training file was or, if there was none, by names."""
+        return self.schema or Schema.of(self.channels, self.covariates, self.timing.unit)
+
     def predict(
         self, new: Streams | str | PathLike[str], progress: Progress = silent
     ) -> pd.DataFrame:

@@ -156,10 +156,13 @@ class Evaluation:
         """With `every`: the score of each `model` at each `time` since the streams began."""
         return scores_over_time(self.study, {"signatures": self.score} | self.baselines)
 
-    def forecast(self) -> pd.DataFrame:
-        """For a forecast: the predictions for the times past the last row of each series."""
-        data = self.study.data
-        return self.predictor.forecast(data.windowing.series if data.windowing else data)
+    def forecast(self, *, novelty: bool = True) -> pd.DataFrame:
+        """For a forecast: the predictions for the times past the last row of each series.
+
+        `novelty=False` leaves out the check for unfamiliar streams, which is most of the work.
+        """
+        data, model = self.study.data, self.predictor if novelty else self._unchecked_predictor
+        return model.forecast(data.windowing.series if data.windowing else data)
 
     @cached_property
     def coverage(self) -> Coverage | None:
@@ -202,7 +205,14 @@ class Evaluation:
     @cached_property
     def predictor(self) -> Predictor:
         """The final model, with all that it needs to predict and none of the data."""
-        study, shifts, training = self.study, self.fit.shifts, self.study.split.training
+        study, training = self.study, self.study.split.training
+        streams, cases = study.streams.take(training), study.cases.take(training)
+        novelty = Novelty.learn(streams, self.recipe.augment, cases)
+        return replace(self._unchecked_predictor, novelty=novelty)
+
+    @property
+    def _unchecked_predictor(self) -> Predictor:
+        study, shifts = self.study, self.fit.shifts
         return Predictor(
             question=study.question,
             score=str(self.score),
@@ -219,9 +229,6 @@ class Evaluation:
             and (shifts[0], shifts[1][self.place if self.fit.path is not None else 0]),
             gives_change=study.offsets is not None,
             error_bounds=error_bounds(self._errors) if self.coverage else None,
-            novelty=Novelty.learn(
-                study.streams.take(training), self.recipe.augment, study.cases.take(training)
-            ),
             schema=getattr(study.data, "schema", None),
         )
 

@@ -194,7 +194,9 @@ class Search:
         )
         fitted, best_of = {}, max(len(family) for family in self.families if recipe in family)
         for n, training, (head, error) in zip(folds, trainings, heads, strict=True):
-            trial = Trial(recipe, head.penalty, featuriser.width, len(training.rows), error, best_of)
+            trial = Trial(
+                recipe, head.penalty, featuriser.width, len(training.rows), error, best_of
+            )
             test, report = self.folds[n][1], lambda _, activity: progress(0.9, activity)
             outputs = held_out(design, pool, head, features, test, report)
             path = outputs if head.path else None

@@ -166,7 +166,7 @@ def forecast_figure(result: Evaluation, name: str | None = None, recent: bool = 
     >>> forecast_figure(result).layout.yaxis.title.text
     'hires'
     """
-    study, held_out, coming = result.study, result.held_out(), result.forecast()
+    study, held_out, coming = result.study, result.held_out(), result.forecast(novelty=False)
     if study.classes:
         raise InputError(f'"{study.target_name}" holds classes. Use confusion_figure.')
     name = held_out["id"].iloc[0] if name is None else name

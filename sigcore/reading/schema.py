@@ -1,10 +1,10 @@
 """How a file was read, in a form that can be saved and applied to other files."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ..base.errors import InputError
-from ..streams.dataset import Dataset
 from .names import RUN_COLUMN
 from .options import Options
 from .roles import Roles
@@ -43,11 +43,11 @@ class Schema:
         return cls(replace(table.options, **chosen), table.answers | mark)
 
     @classmethod
-    def of(cls, data: Dataset) -> "Schema":
-        """For data that came from no file: just its channels and covariates."""
-        covariates = [] if data.covariates is None else list(data.covariates.columns)
-        options = Options(channels=data.channels, covariates=covariates, time_unit=data.time_unit)
-        return cls(options, {})
+    def of(
+        cls, channels: Sequence[str], covariates: Sequence[str], time_unit: str | None
+    ) -> "Schema":
+        """For data that came from no file, and so knows only its columns' names."""
+        return cls(Options(channels=channels, covariates=covariates, time_unit=time_unit), {})
 
     def to_dict(self) -> dict[str, Any]:
         """The schema as lists, text and numbers, ready for JSON."""

@@ -161,7 +161,9 @@ def read_like(
     ('hr', 'bp')
     """
     schema = model.schema if isinstance(model, Reading) else model
-    schema = schema if isinstance(schema, Schema) else Schema.of(schema)
+    if not isinstance(schema, Schema):
+        covariates = [] if schema.covariates is None else list(schema.covariates.columns)
+        schema = Schema.of(schema.channels, covariates, schema.time_unit)
     table, joined = read_tables(source, outcomes, schema.format_options(**options))
     table.options = replace(schema.role_options(table, joined), **options)
     table.answers = dict(schema.answers)

@@ -31,7 +31,7 @@ def brier_sentence(result: Evaluation) -> str:
 
 def next_value_sentence(result: Evaluation, name: str) -> str:
     """The furthest forecast past the end of the series with this id."""
-    coming = result.forecast()
+    coming = result.forecast(novelty=False)
     if (own := coming[coming["id"] == name]).empty:
         return "This series has no full window at its end, so nothing is forecast past it."
     last = own.iloc[-1]

@@ -11,7 +11,6 @@ from sigcore.evaluation.drawing import recognise
 from sigcore.evaluation.study import Study
 from sigcore.output.export import to_csv
 from sigcore.plots.fit_reasons import drawing_figure
-from sigcore.reading import Options, Schema
 
 from ...background import remember_heavy
 from ...components.chart import chart
@@ -38,10 +37,7 @@ def render(fitted: Fitted) -> None:
 
 def predict_file(model: Predictor, of: Hashable) -> None:
     """Ask for a file, and show the model's answers. The file is let go when `of` changes."""
-    columns = Options(
-        channels=model.channels, covariates=model.covariates, time_unit=model.timing.unit
-    )
-    like, needs = model.schema or Schema(columns, {}), [*model.channels, *model.covariates]
+    like, needs = model.expected_file, [*model.channels, *model.covariates]
     new = upload_panel(_SLOT, like=like, of=of, label="A file of new streams to predict")
     if current_upload(_SLOT, of).refusal:
         return
