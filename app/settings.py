@@ -67,6 +67,13 @@ class Setting(Generic[T]):
         """The arguments that tie a widget to this setting: `st.slider("N", 1, 9, **N.bind())`."""
         return controlled(self.key, self.value, self.set)
 
+    def within(self: "Setting[int]", most: int) -> int:
+        """A value that counts something in the data, or the default if there are not so many."""
+        if self.value > most:
+            self.does_not_apply()
+            self.reset()
+        return self.value
+
     def does_not_apply(self) -> None:
         """Say so if the value that the page is passing over came from a link."""
         _notice([self.name], "does not apply here")

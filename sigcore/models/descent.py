@@ -26,7 +26,7 @@ _LARGE = 500
 _SINGLE_CONDITION = 2e5
 
 
-class Step(NamedTuple):
+class PenaltyFit(NamedTuple):
     """One training set's fit at one penalty."""
 
     penalty: float
@@ -42,22 +42,22 @@ def descend(
     penalties: Floats,
     starts: list[float],
     progress: Progress,
-) -> list[Step]:
+) -> list[PenaltyFit]:
     """Each training set's best fit, searching from its own start by its own errors alone."""
     weights = np.ones(len(gram))
     for training in trainings:
         weights[training.rows] = training.targets.weights
 
     @cache
-    def steps_at(at: int) -> list[Step]:
-        tried = steps_at.cache_info().currsize
+    def fits_at(at: int) -> list[PenaltyFit]:
+        tried = fits_at.cache_info().currsize
         progress(min(tried / _USUAL_STEPS, 1), "Choosing the penalty")
         inverse = _inverse(gram, penalties[at] / weights)
-        return [_step(inverse, training, float(penalties[at])) for training in trainings]
+        return [_fit_at(inverse, training, float(penalties[at])) for training in trainings]
 
-    def best(n: int) -> Step:
+    def best(n: int) -> PenaltyFit:
         start = int(np.abs(np.log(penalties / starts[n])).argmin())
-        return steps_at(_lowest(lambda at: steps_at(at)[n].error, start, len(penalties)))[n]
+        return fits_at(_lowest(lambda at: fits_at(at)[n].error, start, len(penalties)))[n]
 
     return [best(n) for n in range(len(trainings))]
 
@@ -89,7 +89,7 @@ def _inverse(gram: Floats, penalties: Floats) -> Floats:
     return np.asarray(subtract(-1 / sums.sum(), sums, sums, a=inverse.T, overwrite_a=True).T)
 
 
-def _step(inverse: Floats, training: Training, penalty: float) -> Step:
+def _fit_at(inverse: Floats, training: Training, penalty: float) -> PenaltyFit:
     rows, validation = training.rows, training.quick_validation
     unseen = np.ones(len(inverse), np.bool_)
     unseen[rows] = False
@@ -122,4 +122,4 @@ def _step(inverse: Floats, training: Training, penalty: float) -> Step:
     # Their sum is 0 but for rounding, which the kernel's constant part would magnify.
     exact = duals.astype(np.float64)
     exact[rows] -= exact[rows].mean(axis=0)
-    return Step(penalty, error, exact, held_out)
+    return PenaltyFit(penalty, error, exact, held_out)

@@ -56,6 +56,17 @@ def test_a_drawing_and_typed_rows_outlast_a_reload(visit):
     expect_term(page, "1", drawn)
 
 
+@pytest.mark.parametrize("path", ["/?source=upload", "/fit?data=upload", "/discover?data=upload"])
+def test_a_page_with_a_file_picker_does_not_rerun_by_itself(visit, path):
+    # Such a rerun can cancel Streamlit's reply to a picked file, which then never arrives.
+    page, sent = visit(path), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.reload()
+    page.locator(".sc-saved").wait_for(state="attached")
+    settle(page)
+    assert len(sent) == 1
+
+
 def test_a_stroke_whose_report_is_lost_is_sent_again(visit):
     page = visit()
     page.evaluate("() => { window.send = WebSocket.prototype.send; }")

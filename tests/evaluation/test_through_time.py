@@ -125,6 +125,7 @@ def test_a_forecast_follows_a_trend_and_stands_beside_the_naive_ones(forecast):
 def test_forecasts_run_past_the_last_row_from_one_window_of_rows(forecast):
     table, coming = load(), load(903).tail(3)
     ahead = forecast.forecast()
+    assert forecast.forecast(novelty=False).equals(ahead.drop(columns=["novelty", "unfamiliar"]))
     assert ahead["time"].tolist() == coming["date"].tolist()
     assert np.abs(ahead["predicted"] - coming["load"].to_numpy()).max() < 4
     assert ((ahead["low"] < ahead["predicted"]) & (ahead["predicted"] < ahead["high"])).all()

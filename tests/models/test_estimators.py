@@ -66,6 +66,24 @@ def test_auto_keeps_what_the_user_fixed(fixed):
         assert set(fitted.leaderboard_[name]) == {getattr(fitted.recipe_, name)} == {value}
 
 
+@pytest.mark.parametrize(
+    ("error", "streams", "best_of", "expected"),
+    [(0.2, 20, 1, 0.2), (0.2, 20, 12, 1 / 3), (0.2, 2_000, 12, 0.2156), (1.1, 20, 12, 1.1)],
+)
+def test_the_best_of_many_on_few_streams_is_trusted_less(error, streams, best_of, expected):
+    trial = screening.Trial(sc.Recipe(), 1.0, 6, streams, error, best_of)
+    assert trial.expected_error == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_lone_recipe_outweighs_a_lucky_one_only_on_few_streams():
+    def leader(streams):
+        lucky = screening.Trial(sc.Recipe(), 1.0, 6, streams, 0.2, best_of=12)
+        lone = screening.Trial(sc.Recipe(model="pooled-ridge"), 1.0, 3_072, streams, 0.25)
+        return min([lucky, lone], key=lambda trial: trial.rank).recipe.model
+
+    assert (leader(20), leader(2_000)) == ("pooled-ridge", "ridge")
+
+
 def test_the_recorded_recipe_fits_again(monkeypatch):
     monkeypatch.setattr(screening, "_SAMPLE", (40, 40))
     shares = []

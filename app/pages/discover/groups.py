@@ -82,14 +82,11 @@ def _pick(
     toolbar: DeltaGenerator, label: str, setting: Setting[int], names: list[str], width: int
 ) -> int:
     """A place among the names, from 0. The setting counts from 1."""
-    if setting.value > len(names):
-        setting.does_not_apply()
-        setting.reset()
     toolbar.selectbox(
         label,
         range(1, len(names) + 1),
         format_func=lambda number: names[number - 1],
         width=width,
-        **controlled(key_for(setting.key, names), setting.value, setting.set),
+        **controlled(key_for(setting.key, names), setting.within(len(names)), setting.set),
     )
     return setting.value - 1

@@ -12,11 +12,9 @@ def row_picker(
     setting: Setting[int], label: str, count: int, describe: Callable[[int], str]
 ) -> tuple[int, bool]:
     """The chosen row, from 0, and whether to open it in Explore. The visitor counts from 1."""
-    if setting.value > count:
-        setting.does_not_apply()
-        setting.reset()
+    row = setting.within(count) - 1
     number, words, button = st.columns([2, 11, 2.4], vertical_alignment="center")
     number.number_input(label, 1, count, label_visibility="collapsed", **setting.bind())
-    words.markdown(plain(f"{label} {setting.value:,} of {count:,}. {describe(setting.value - 1)}"))
+    words.markdown(plain(f"{label} {row + 1:,} of {count:,}. {describe(row)}"))
     is_opened = button.button("Open in Explore", icon=":material/gesture:", width="stretch")
-    return setting.value - 1, is_opened
+    return row, is_opened

@@ -15,7 +15,7 @@ from ...controls.length import Length, length_input
 from ...settings import controlled
 from ...state import remember
 from ...text import code
-from .settings import CHANNEL, CUTOFF, DESIGN, DESIGNS, EVERY, HORIZON, KIND, WINDOW, within
+from .settings import CHANNEL, CUTOFF, DESIGN, DESIGNS, EVERY, HORIZON, KIND, WINDOW
 from .source import Source
 
 _FEW_SERIES = 10
@@ -51,7 +51,7 @@ def choose_question(source: Source) -> Question:
     if is_cut:
         question = Question(KIND.value)
     elif design == "forecast":
-        target = data.channels[within(CHANNEL, len(data.channels)) - 1]
+        target = data.channels[CHANNEL.within(len(data.channels)) - 1]
         window = typical.window if WINDOW.value is None else WINDOW.value
         horizon = typical.horizon if HORIZON.value is None else HORIZON.value
         cut = {"window": window, "horizon": horizon, "target": target}

@@ -21,7 +21,7 @@ from ...components.chart import chart
 from ...controls.tabs import subtabs
 from ...settings import controlled
 from ...text import plain
-from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE, within
+from .settings import PLOT, POSITIVE, SERIES, THRESHOLD, WHOLE
 from .streams import inspect
 from .work import Fitted
 
@@ -128,7 +128,7 @@ def _forecast(fitted: Fitted) -> None:
         "fit series",
         lambda: list(dict.fromkeys(study.ids[n] for n in sorted(study.split.held_out))),
     )
-    name = names[within(SERIES, len(names)) - 1]
+    name = names[SERIES.within(len(names)) - 1]
 
     def work_out() -> tuple[Spec, str]:
         figure = forecast_figure.spec(result, name, recent=not WHOLE.value)

@@ -90,14 +90,6 @@ KIND.owns(THRESHOLD, POSITIVE, PLOT)
 MODEL.owns(PENALTY)
 
 
-def within(setting: Setting[int], most: int) -> int:
-    """A setting that counts something in the data, or its default if there are not so many."""
-    if setting.value > most:
-        setting.does_not_apply()
-        setting.reset()
-    return setting.value
-
-
 def opening_recipe() -> Recipe:
     return _OPENING.get(DATA.value, Recipe())
 

@@ -19,7 +19,7 @@ from ...controls.chain import spell_chain
 from ...navigation import open_in_explore
 from ...settings import controlled
 from ...text import code, plain
-from .settings import STREAM, TAB, steps, within
+from .settings import STREAM, TAB, steps
 from .work import Fitted
 
 
@@ -73,7 +73,7 @@ def _choose_case(fitted: Fitted) -> int:
     lasts = np.arange(len(held_out))
     if study.elapsed is not None:
         lasts = np.flatnonzero(np.diff(study.elapsed[held_out], append=0) <= 0)
-    place = number - 1 if (number := within(STREAM, len(held_out))) else lasts[0]
+    place = number - 1 if (number := STREAM.within(len(held_out))) else lasts[0]
     position = int(held_out[place])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.number_input(

@@ -19,7 +19,7 @@ from sigcore.models import Recipe
 from ...background import remember_heavy, remember_improving
 from ...state import remember
 from .question import Question
-from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe, within
+from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe
 from .source import Source
 
 T = TypeVar("T")
@@ -109,7 +109,7 @@ def _adjusted(result: Evaluation) -> Evaluation:
     if THRESHOLD.value is not None and not classes:
         THRESHOLD.does_not_apply()
         THRESHOLD.reset()
-    positive = classes[number - 1] if (number := within(POSITIVE, len(classes))) else None
+    positive = classes[number - 1] if (number := POSITIVE.within(len(classes))) else None
     return result.at_threshold(THRESHOLD.value, positive)
 
 
