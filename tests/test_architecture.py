@@ -73,3 +73,15 @@ def test_slow_imports_wait_until_they_are_needed(module, unwanted):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not unwanted & set(loaded)
+
+
+def test_every_class_with_a_cached_property_is_caching():
+    trees = (ast.parse(file.read_text()) for file in (ROOT / "sigcore").rglob("*.py"))
+    classes = (node for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    bases = {
+        node.name: {ast.unparse(base) for base in node.bases}
+        for node in classes
+        if "@cached_property" in ast.unparse(node)
+    }
+    assert "Study" in bases
+    assert [name for name in bases if not bases[name] & {"Caching", *bases}] == []

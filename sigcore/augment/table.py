@@ -6,6 +6,7 @@ from functools import cached_property
 from inspect import signature
 from typing import TypeAlias
 
+from ..base.caching import Caching
 from ..streams.stream import Stream
 from . import channels, interpolation, resets
 from .lead_lag import lead_lag
@@ -23,7 +24,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Augmentation:
+class Augmentation(Caching):
     """A row of the table. Its properties tell other code which quick routes and units are safe."""
 
     label: str

@@ -12,6 +12,7 @@ from scipy.ndimage import maximum_filter1d
 from ..augment.chain import Chain, apply_chain, as_transforms
 from ..augment.interpolation import interpolate_gaps
 from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.caching import Caching
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent
 from ..base.wording import counted
@@ -34,7 +35,7 @@ _STRETCHES_TRIED = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Leads:
+class Leads(Caching):
     """The answer of `find_leads`, with what is needed to say it and to draw it."""
 
     table: pd.DataFrame

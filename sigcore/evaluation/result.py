@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Flags, Floats
+from ..base.caching import Caching
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.wording import quoted
@@ -34,7 +35,7 @@ from .verdict import Verdict, judge
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Caching):
     """What `evaluate` returns. Print it for the verdict, the score and the baselines.
 
     Attributes

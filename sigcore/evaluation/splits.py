@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
+from ..base.caching import Caching
 from ..base.errors import InputError
 from ..models.folds import FOLDS, Cases, Folds
 from ..models.relations import alike_within
@@ -26,7 +27,7 @@ _LEAST_CLEAR = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class Split(Caching):
     folds: Folds
     """The training and held-out positions of each fold."""
     training: Indices

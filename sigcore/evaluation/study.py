@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Flags, Floats, Indices
+from ..base.caching import Caching
 from ..base.errors import InputError
 from ..base.wording import counted, quoted
 from ..features import Batches, as_batches
@@ -35,7 +36,7 @@ _IMBALANCE = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study:
+class Study(Caching):
     """The cases of an evaluation: whole streams, streams as they stood at a moment, or windows."""
 
     data: Dataset

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.caching import Caching
 from ..base.progress import Progress, silent
 from ..signatures.signature import Signature, Terms, log_signature, prefix_signatures, signature
 from ..signatures.words import word_index
@@ -23,7 +24,7 @@ _MOST_LOGGED = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Playback:
+class Playback(Caching):
     path: Stream
     signature: Signature
     terms: Terms

@@ -13,6 +13,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.utils.validation import has_fit_parameter
 
 from ..base.arrays import Floats, Indices
+from ..base.caching import Caching
 from ..base.errors import InputError, LimitError
 from ..base.progress import Progress, silent, stretch
 from ..features import Layout
@@ -43,7 +44,7 @@ _CHUNK_ROWS = 4_096
 _PENALTY_RANGE = (1e-10, 1e10)
 
 
-class Design:
+class Design(Caching):
     """A model's basis, learnt from some streams' features, for any training sets among them."""
 
     def __init__(

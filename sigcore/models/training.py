@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.caching import Caching
 from ..base.errors import InputError
 from .folds import Cases, Folds
 
@@ -74,7 +75,7 @@ class Targets:
 
 
 @dataclass(frozen=True, eq=False)
-class Validation:
+class Validation(Caching):
     """How one training set is held out from itself. Rows count within that set."""
 
     folds: Folds | None
@@ -115,7 +116,7 @@ class Validation:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(Caching):
     """One fold's training rows in order, among those of all the folds fitted together."""
 
     rows: Indices

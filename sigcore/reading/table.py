@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.arrays import Flags, Floats, Indices
+from ..base.caching import Caching
 from ..base.errors import InputError
 from ..base.wording import quoted
 from .names import is_named
@@ -53,7 +54,7 @@ def tidied(cells: pa.Array) -> pa.Array:
     return pa.array(composed.str.strip(), pa.string()).take(encoded.indices)
 
 
-class Column:
+class Column(Caching):
     """Text, or the numbers and dates of a format that has types.
 
     Where numbers stand among text, as in a workbook, `typed` holds them, with NaN elsewhere.
@@ -118,7 +119,7 @@ class Column:
 
 
 @dataclass(eq=False)
-class Table:
+class Table(Caching):
     columns: dict[str, Column]
     lines: Indices
     options: Options

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..base.arrays import Indices
+from ..base.caching import Caching
 from ..limits import MAX_ROWS
 from .chunking import similar_lengths
 from .rests import without_rests
@@ -19,7 +20,7 @@ Group: TypeAlias = tuple[Indices, Stream]
 
 
 @dataclass(frozen=True, eq=False)
-class Batches:
+class Batches(Caching):
     """Streams that share their channels."""
 
     groups: Iterable[Group]

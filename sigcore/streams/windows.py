@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Flags, Floats, Indices
+from ..base.caching import Caching
 from ..base.errors import InputError
 from ..limits import MAX_ROWS, whole_number
 from .clock import Duration, real_times
@@ -22,7 +23,7 @@ Extent: TypeAlias = int | Duration
 _ROUNDING = 4 * np.finfo(np.float64).eps
 
 
-class Joined:
+class Joined(Caching):
     """Series that share their channels, laid end to end as the one stream `rows`."""
 
     def __init__(self, series: Sequence[Stream]) -> None:
@@ -44,7 +45,7 @@ class Joined:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Windows(Sequence[Stream]):
+class Windows(Caching, Sequence[Stream]):
     """A sequence of streams, each of them some consecutive rows of a longer series.
 
     A window's gaps are filled from its own rows alone, as if they were all that had been read.

@@ -1,4 +1,5 @@
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import pytest
 from driving import running_app
 from streamlit.testing.v1 import AppTest
 
-from sigcore import InputError
+from sigcore import InputError, generators
+from sigcore.evaluation.study import prepare
 from sigcore_app import workers
 from sigcore_app.background import remember_heavy, remember_improving
 from sigcore_app.cli import main
@@ -109,6 +111,16 @@ def test_improving_work_is_shown_before_it_ends(tmp_path):
     while app.get("progress"):
         app.run()
     assert app.text[0].value == "('polished', True)"
+
+
+def test_a_study_can_be_sent_to_a_worker_while_the_page_fills_its_properties():
+    class Meddler:
+        def __reduce__(self):
+            return str, (study.metrics[0],)
+
+    study = prepare(generators.ward(20))
+    study.options["meddler"] = Meddler()
+    assert pickle.loads(pickle.dumps(study)).options["meddler"] == "accuracy"
 
 
 def test_a_job_that_nobody_watches_is_stopped():
