@@ -4,8 +4,10 @@ iisignature holds the GIL, so in the server's process it would stall every visit
 also be stopped in the middle of a call, and takes its memory and its visitor's data with it.
 """
 
+import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -86,7 +88,8 @@ class Job:
 
     def _run(self, work: Callable[..., Any]) -> tuple[str, Any] | None:
         receiver, sender = _PROCESSES.Pipe(duplex=False)
-        process = _PROCESSES.Process(target=_work, args=(work, sender), daemon=True)
+        arguments = (pickle.dumps(work, protocol=5), sender)
+        process = _PROCESSES.Process(target=_work, args=arguments, daemon=True)
         with receiver:
             with sender:
                 process.start()
@@ -113,7 +116,7 @@ def _nothing(progress: Progress) -> None:
     pass
 
 
-def _work(work: Callable[..., Any], sender: Connection) -> None:
+def _work(pickled: bytes, sender: Connection) -> None:
     # Ctrl+C is the server's to handle. One thread at low priority leaves room for other visitors.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
@@ -122,6 +125,11 @@ def _work(work: Callable[..., Any], sender: Connection) -> None:
     threading.Thread(target=_exit_with_server, daemon=True).start()
     outcome: tuple[str, Any]
     try:
+        # Thousands of streams would set off search after search of all that was imported.
+        gc.disable()
+        work = pickle.loads(pickled)
+        gc.freeze()
+        gc.enable()
         outcome = ("done", work(progress=lambda *report: sender.send(("progress", report))))
     except MemoryError:
         outcome = ("failed", InputError(OUT_OF_MEMORY))

@@ -33,6 +33,7 @@ _NEGLIGIBLE = 1e-5
 # Terms with this share of the largest effect are ranked by what they say alone.
 _WEIGHTY = 0.25
 _MOST_STAND_IN_TERMS = 3_000
+_MOST_STAND_IN_NUMBERS = 50_000_000
 # Stand-ins and refits learn from at most this many cases, which can only widen an interval.
 _MOST_REFITTED = 3_000
 # A fixed penalty keeps a few terms, and saves a slow search among thousands.
@@ -113,7 +114,6 @@ def explain(
 
 def _thinned(study: Study) -> Study:
     """The same held-out cases, with no more training cases than a stand-in needs."""
-
     folds = [(_some(train), test) for train, test in study.split.folds]
     return replace(
         study, split=replace(study.split, folds=folds, training=_some(study.split.training))
@@ -143,13 +143,14 @@ def _stand_in_recipes(study: Study, fit: Fit) -> list[Recipe]:
     asked = {name: value for name, value in fit.parameters.items() if value != "auto"}
     best, recipes = fit.model.recipe_, []
     plain = asked.get("augment", Recipe().augment), asked.get("depth", 2), asked.get("windows", 1)
+    most = min(_MOST_STAND_IN_TERMS, _MOST_STAND_IN_NUMBERS // len(study.split.held_out))
     for augment, depth, windows in (
         plain,
         (best.augment, *plain[1:]),
         (best.augment, max(best.depth, plain[1]), best.windows),
     ):
         width, windows = len(feature_layout(study.streams, augment, 1).channels), min(windows, 3)
-        depth = min(depth, deepest(width, _MOST_STAND_IN_TERMS // (2**windows - 1)))
+        depth = min(depth, deepest(width, most // (2**windows - 1)))
         # Where terms far outnumber cases, ridge spreads its weight too thinly to find the few.
         is_wide = width**depth > 4 * len(study.split.training)
         recipes.append(Recipe(augment, depth, windows, *(_SPARSE if is_wide else ())))

@@ -21,14 +21,20 @@ def learn_shifts(chances: Floats, classes: Indices, elapsed: Floats) -> tuple[Fl
     count = min(_MOST_KNOTS, max(len(elapsed) // _LEAST_AT_A_KNOT, 1))
     edges = np.unique(np.quantile(elapsed, np.arange(count) / count, method="lower"))
     bins = np.searchsorted(edges, elapsed, "right") - 1
-    members = (bins == np.arange(len(edges))[:, None]) * 1.0
+    members = [np.flatnonzero(bins == n) for n in range(len(edges))]
+    shifts = [_shift(chances.take(rows, axis=-2), classes[rows]) for rows in members]
+    return np.array([elapsed[rows].mean() for rows in members]), np.stack(shifts, axis=-2)
+
+
+def _shift(chances: Floats, classes: Indices) -> Floats:
+    """What to add to the log odds (..., classes) for the risks to sum to each class's count."""
     # One case of each class that needs no shift keeps a bin without that class from ruling it out.
-    wanted = members @ (classes[:, None] == range(chances.shape[-1])) + 1
-    factors = np.ones((*chances.shape[:-2], *wanted.shape))
+    wanted = np.bincount(classes, minlength=chances.shape[-1]) + 1
+    by_class = np.ascontiguousarray(chances.swapaxes(-1, -2))
+    factors = np.ones((*chances.shape[:-2], 1, len(wanted)))
     for _ in range(_ROUNDS):
-        risks = chances * factors[..., bins, :]
-        factors *= wanted / (members @ (risks / risks.sum(axis=-1, keepdims=True)) + factors)
-    return members @ elapsed / members.sum(axis=1), np.log(factors)
+        factors = wanted / (np.vecdot(by_class, 1 / (factors @ by_class))[..., None, :] + 1)
+    return np.log(factors[..., 0, :])
 
 
 def shifted(chances: Floats, elapsed: Floats, moments: Floats, shifts: Floats) -> Floats:

@@ -123,6 +123,14 @@ class Study(Caching):
         scorable = np.ptp(self.targets[self.split.held_out]) > 0 and not self.split.is_singly
         return ("AUC", "accuracy") if imbalanced and scorable else ("accuracy", "AUC")
 
+    @cached_property
+    def portable(self) -> "Study":
+        """The same study, quick to send to another process, with `data` cut to one stream.
+
+        Fitting needs only its names. The cases are all in `streams`, as a few large arrays.
+        """
+        return replace(self, data=self.data[:1])
+
     def stream(self, position: int) -> Stream:
         """The rows of one case."""
         return self.streams.take(np.array([position])).streams()[0]

@@ -17,6 +17,7 @@ from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
+from .threads import one_thread
 from .training import Training
 
 # A step that lowers the error by less than this share is the last.
@@ -59,7 +60,9 @@ def descend(
         start = int(np.abs(np.log(penalties / starts[n])).argmin())
         return fits_at(_lowest(lambda at: fits_at(at)[n].error, start, len(penalties)))[n]
 
-    return [best(n) for n in range(len(trainings))]
+    # SciPy and NumPy each bring their own threads, which fight for the cores as they take turns.
+    with one_thread():
+        return [best(n) for n in range(len(trainings))]
 
 
 def _lowest(error: Callable[[int], float], start: int, count: int) -> int:

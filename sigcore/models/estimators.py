@@ -23,7 +23,7 @@ from ..features import Streams, as_batches, in_column_order, wide_columns
 from ..streams.dataset import Dataset
 from .covariates import Covariates, table_of
 from .folds import Cases, Folds
-from .pools import Labelled
+from .pools import Labelled, take
 from .screening import Trial
 from .search import Ensemble, Member, Search, leaderboard
 from .targets import as_classes, as_quantity
@@ -335,8 +335,13 @@ def fit_folds(
     """
     batches, estimator = as_batches(X), copy(estimator)
     targets = estimator._targets(y, None, cases or Cases(len(batches)))
-    data = Labelled(batches, table_of(X, covariates, len(batches)), targets, estimator.n_jobs)
-    search = estimator._search(data, folds)
+    # Streams that no fold trains on or predicts need no terms.
+    used = np.unique(np.concatenate([rows for fold in folds for rows in fold]))
+    table = table_of(X, covariates, len(batches)).iloc[used]
+    data = Labelled(take(batches, used), table, targets.take(used), estimator.n_jobs)
+    search = estimator._search(
+        data, [(used.searchsorted(a), used.searchsorted(b)) for a, b in folds]
+    )
 
     def fits(ensembles: list[Ensemble]) -> list[FoldFit]:
         return [

@@ -3,10 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..base.arrays import Floats, Indices, evenly_spaced
 from ..base.errors import InputError
@@ -18,6 +16,7 @@ from .featuriser import Featuriser
 from .pools import Labelled, Pool, take
 from .recipe import Recipe
 from .table import find_model
+from .threads import one_thread
 from .training import Training
 from .units import Units
 
@@ -107,8 +106,7 @@ class Screening:
         def report(share: float, activity: str) -> None:
             progress(done / total, "Trying recipes")
 
-        # On matrices this small, more threads only wait for each other.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_thread():  # The matrices are small.
             for family in families:
                 tried = []
                 for trials in self._try(family, report):
@@ -215,8 +213,3 @@ def _sampled(data: Labelled, pool: Pool) -> tuple[Indices, list[Training]]:
         else:
             return picks, trainings
     return np.arange(len(pool.rows)), whole
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

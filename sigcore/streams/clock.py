@@ -189,6 +189,11 @@ def counted_times(times: ArrayLike | None, length: int, unit: str | None) -> tup
 
 def real_times(clocks: list[Clock], owners: ArrayLike, times: Floats) -> "pd.Index[Any]":
     """The real times of rows of several streams: `times[n]` is read on `clocks[owners[n]]`."""
+    origins, unit = pd.Index([clock.origin for clock in clocks]), clocks[0].unit
+    if isinstance(origins, pd.DatetimeIndex) and all(clock.unit == unit for clock in clocks):
+        # Thousands of stays may each begin at another date, so those are added all at once.
+        elapsed = Clock(origins[0] - origins[0], unit).real(times)
+        return (origins[np.asarray(owners)] + pd.TimedeltaIndex(elapsed)).rename("time")
     kinds, distinct = pd.factorize(pd.Series(clocks, dtype=object))
     kinds = kinds[np.asarray(owners)]
     order = np.argsort(kinds, kind="stable")

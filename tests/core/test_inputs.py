@@ -12,6 +12,7 @@ import sigcore as sc
 from sigcore.augment.chain import as_transforms
 from sigcore.features import as_batches, feature_matrix
 from sigcore.streams.clock import Clock, parse_duration
+from sigcore.streams.windows import Windows
 
 WALKS = np.random.default_rng(0).normal(size=(12, 40, 3)).cumsum(axis=1)
 DAYS = pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-05"])
@@ -63,6 +64,8 @@ def test_a_stream_keeps_its_real_times(index, unit):
     assert stream.index.tolist() == sc.add_time(stream).index.tolist() == index.tolist()
     assert sc.rolling_signatures(stream, 2).index.tolist() == index[1:].tolist()
     assert sc.signature(stream, 1, start=index[1])[1] == pytest.approx(2)
+    later = sc.Stream([2, 4], index[1:], time_unit=unit)
+    assert Windows.sliding([later, stream], 2).index.tolist() == index[[2, 1, 2]].tolist()
 
 
 def test_nanosecond_steps_are_kept():

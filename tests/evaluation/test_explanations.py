@@ -12,6 +12,7 @@ import sigcore as sc
 from sigcore import generators
 from sigcore.evaluation.contributions import contributions
 from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
+from sigcore.evaluation.explaining import explain
 from sigcore.evaluation.gram import KERNELS, gram_sample
 from sigcore.models import MODELS
 from sigcore.plots import fit_reasons, fit_scores
@@ -158,6 +159,14 @@ def test_the_recipe_that_is_explained_is_named(ward):
     assert "linear stand-in" in explanation.sentence
     assert "ridge on lead-lag" in explanation.sentence
     assert explanation.table["meaning"][0] == "price is rough"
+
+
+def test_a_stand_in_keeps_to_what_its_held_out_cases_leave_room_for(monkeypatch):
+    result = sc.evaluate(WARD, **RIDGE | {"model": "gaussian-kernel"})
+    assert "at depth 2" in result.explanation().sentence
+    monkeypatch.setattr("sigcore.evaluation.explaining._MOST_STAND_IN_NUMBERS", 5 * len(WARD))
+    explained = explain(result.study, result.fit, result.baselines)
+    assert explained.fit.model.recipe_.depth == 1
 
 
 def test_with_many_classes_a_term_points_to_one_that_has_much_of_it():

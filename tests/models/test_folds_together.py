@@ -49,6 +49,17 @@ def test_held_out_targets_change_nothing_in_their_fold():
     np.testing.assert_allclose(before[0].model.predict(AREAS[FOLDS[0][1]]), before[0].outputs)
 
 
+def test_streams_outside_every_fold_are_not_looked_at():
+    def refusing_long(stream):
+        assert len(stream) == 8
+        return stream
+
+    model = sc.SignatureRegressor(2, [refusing_long], 1, "ridge")
+    streams = [sc.Stream(np.ones((99, 2)), channels=AREAS.channels), *AREAS.streams]
+    (fit,) = fit_folds(model, streams, np.r_[0, NOISY], [(ROWS[:30] + 1, ROWS[30:] + 1)])
+    np.testing.assert_allclose(fit.outputs, model.fit(AREAS[:30], NOISY[:30]).predict(AREAS[30:]))
+
+
 def test_an_earlier_fold_sees_nothing_of_a_later_one():
     folds = [(ROWS[:20], ROWS[20:30]), (ROWS[:30], ROWS[30:])]
     X = np.array([stream.values for stream in AREAS.streams])

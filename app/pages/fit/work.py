@@ -1,7 +1,7 @@
 """From the data to everything that the page shows of it, redoing only what changed."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -41,7 +41,7 @@ class Prepared:
 
     def work_out(self, stage: str, work: Callable[..., T], *inputs: Any) -> T:
         """`work(study, *inputs)`, done in a worker process and remembered."""
-        key, job = (self.key, *map(_key, inputs)), partial(work, self.study, *inputs)
+        key, job = (self.key, *map(_key, inputs)), partial(work, self.study.portable, *inputs)
         return remember_heavy(stage, key, job, public=self.source.public)
 
     def scored(self, chosen: Recipe) -> Scored:
@@ -68,7 +68,8 @@ class Fitted(Prepared):
     def predictor(self) -> Predictor:
         result, public = self.result, self.source.public
         key = (self.key, _key(result.fit), result.at, result.threshold, result.positive)
-        return remember_heavy("fit predictor", key, partial(final_model, result), public=public)
+        work = partial(final_model, replace(result, study=self.study.portable))
+        return remember_heavy("fit predictor", key, work, public=public)
 
     def explanations(self) -> Explanations:
         work = partial(explain, baselines=self.result.baselines, most=TERMS_SHOWN)
@@ -80,7 +81,7 @@ def fit_source(source: Source, question: Question) -> Fitted:
     if AUTO.value:
         # The page opened on this recipe, so the first verdict is usually at hand.
         first = partial(prepared.scored, opening_recipe())
-        search = partial(search_with_interims, prepared.study)
+        search = partial(search_with_interims, prepared.study.portable)
         (fit, baselines), is_final = remember_improving(
             "fit search", prepared.key, search, first, public=source.public
         )
