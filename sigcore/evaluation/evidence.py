@@ -15,7 +15,8 @@ from .study import Study
 
 # The chance that any of a model's columns seems to go with a target that it has nothing to do with.
 _FALSE_ALARMS = 0.05
-_MOST_CASES = 10_000
+# The held-out cases that are looked at. Among many terms, fewer could bear none out.
+_CASES = (150, 10_000)
 _MOST_NUMBERS = 2_000_000
 _EXAMPLES = 2
 
@@ -35,7 +36,7 @@ class Evidence:
     def __init__(self, study: Study, featuriser: Featuriser) -> None:
         self._study, self._featuriser = study, featuriser
         held_out = np.sort(study.split.held_out)
-        most = min(_MOST_CASES, _MOST_NUMBERS // len(featuriser.names))
+        most = int(np.clip(_MOST_NUMBERS // len(featuriser.names), *_CASES))
         self._rows = held_out[sampled(len(held_out), most)]
         self._values = readable(study.features(featuriser, self._rows), featuriser.layout)
         self._units = np.unique(study.split.units[self._rows], return_inverse=True)[1]

@@ -154,7 +154,8 @@ def _stand_in_recipes(study: Study, fit: Fit) -> list[Recipe]:
         # Where terms far outnumber cases, ridge spreads its weight too thinly to find the few.
         is_wide = width**depth > 4 * len(study.split.training)
         recipes.append(Recipe(augment, depth, windows, *(_SPARSE if is_wide else ())))
-    return list(dict.fromkeys(recipes))
+    # With many channels those are cut to depth 1, but the search's own lasso was affordable.
+    return list(dict.fromkeys([*recipes, best] if best.model == _SPARSE[0] else recipes))
 
 
 def _pushes(study: Study, fit: Fit, places: list[int], progress: Progress) -> Iterator[Floats]:

@@ -135,8 +135,10 @@ class _Budget:
             columns = count // 2 if recipe.model == "least-squares" else _SLOW_SOLVER_COLUMNS
         terms, work = self._size(recipe)
         cells = self.batches.rows * len(self.batches.channels)
+        # There is nothing smaller to try in the place of a chain's plainest recipe.
+        numbers = _WIDE_NUMBERS if recipe.depth == recipe.windows == 1 else _NUMBERS
         return (
-            terms <= min(columns, _NUMBERS / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
+            terms <= min(columns, numbers / count) and work <= _WORK + _WORK_FOR_EACH_CELL * cells
         )
 
     def allows_wide(self, recipe: Recipe) -> bool:

@@ -41,6 +41,9 @@ _MOST_INVERTED = 2_000
 # Below this, rounding could leave a Gram matrix with no Cholesky factor.
 _LEAST_INVERTED_PENALTY = 1e-6
 _CHUNK_ROWS = 4_096
+# The lasso picks terms one by one. Shrunk by the size of its level, one telling area among
+# thousands would lose to the noise of level 1.
+_LASSO_CROWD = 100
 _PENALTY_RANGE = (1e-10, 1e10)
 
 
@@ -282,7 +285,8 @@ def penalties_of(model: Model, penalty: object) -> Floats:
 
 def _scaler(model: Model, features: Floats, layout: Layout | None, covariates: int) -> Scaler:
     terms_layout = layout if model.reads == "terms" else None
-    scaler = Scaler.learn(features, terms_layout, model.scaling == "roots", covariates)
+    crowd = _LASSO_CROWD if model.solver is solvers.lasso else np.inf
+    scaler = Scaler.learn(features, terms_layout, model.scaling == "roots", covariates, crowd)
     if model.scaling == "common":
         return scaler.with_common_factor(features, features.shape[1] - covariates)
     return scaler.with_unit_variances(features) if model.scaling == "standard" else scaler

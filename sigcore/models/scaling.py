@@ -36,12 +36,17 @@ class Scaler:
 
     @classmethod
     def learn(
-        cls, features: Floats, layout: Layout | None, rooted: bool = False, covariates: int = 0
+        cls,
+        features: Floats,
+        layout: Layout | None,
+        rooted: bool = False,
+        covariates: int = 0,
+        crowd: float = np.inf,
     ) -> "Scaler":
         """The last `covariates` columns are no terms, and with no layout none are.
 
         With `rooted`, a term of level n is replaced by its signed n-th root, which tames the long
-        tails of the high levels.
+        tails of the high levels. A term weighs no less than in a level of `crowd` terms.
         """
         terms = features.shape[1] - covariates
         levels = np.ones(terms, np.intp) if layout is None else layout.levels
@@ -60,7 +65,7 @@ class Scaler:
         blocks = np.pad(levels, (0, covariates))
         counts = np.bincount(blocks, varies, 1)
         counts[0] = max(counts[0], _FULL_COVARIATES)
-        shares = varies / np.maximum(counts[blocks], 1)
+        shares = varies / np.clip(counts[blocks], 1, crowd)
         factor = np.sqrt(shares / (shares.sum() or 1)) / np.where(varies, spread, 1)
         return cls(centre, factor, powers, knees)
 

@@ -169,6 +169,12 @@ def test_a_stand_in_keeps_to_what_its_held_out_cases_leave_room_for(monkeypatch)
     assert explained.fit.model.recipe_.depth == 1
 
 
+def test_the_area_that_a_search_found_among_many_channels_is_named():
+    values = np.random.default_rng(0).normal(size=(120, 6, 60)).cumsum(axis=1)
+    areas = sc.log_signature(values[..., :2], 2).values[:, 2]
+    assert sc.evaluate(dataset(values, areas)).terms()["term"][0] == "area of x1 and x2"
+
+
 def test_with_many_classes_a_term_points_to_one_that_has_much_of_it():
     levels = np.resize([0, 2, 4, 6], 160)
     values = np.random.default_rng(0).normal(size=(160, 6, 1)) + levels[:, None, None]

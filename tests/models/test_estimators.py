@@ -37,6 +37,14 @@ def test_auto_finds_an_exact_answer(make):
     assert (fitted.recipe_.depth, fitted.recipe_.windows, len(fitted.members_)) == (2, 1, 1)
 
 
+def test_the_lasso_finds_one_area_among_those_of_many_channels():
+    X = np.random.default_rng(0).normal(size=(240, 6, 220)).cumsum(axis=1)
+    y = sc.signature(X[..., :2], 2).values[:, 3]
+    streams = [sc.Stream(x) for x in X]
+    model = sc.SignatureRegressor(2, "", 1, "lasso", 0.4).fit(streams[:120], y[:120])
+    assert model.score(streams[120:], y[120:]) > 0.7
+
+
 def test_auto_finds_a_shape_wherever_it_occurs():
     random = np.random.default_rng(0)
     X, y = 0.1 * random.normal(size=(80, 100)), np.arange(80) % 2
