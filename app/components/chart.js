@@ -1,13 +1,10 @@
 // Draws a Plotly figure in the page's theme, and reports clicks on its points.
 
+// @ts-expect-error: the server finds this in the installed Python package.
+import "../plotly/plotly.min.js";
 import { onRestyle, themeOf } from "./theme.js";
 
-const loaded = new Promise((resolve) => {
-  const script = document.createElement("script");
-  script.onload = () => resolve(Reflect.get(window, "Plotly"));
-  script.src = new URL("../plotly/plotly.min.js", import.meta.url).href;
-  document.head.append(script);
-});
+const Plotly = Reflect.get(window, "Plotly");
 
 // On a touch screen the toolbar would stay open, over the title.
 const CAN_HOVER = matchMedia("(hover: hover)").matches;
@@ -46,8 +43,7 @@ function enlarged(trace, scale) {
   return { ...trace, line: { ...trace.line, width: (trace.line?.width ?? 2) * scale ** 2 } };
 }
 
-export default async function (root, report) {
-  const Plotly = await loaded;
+export default function (root, report) {
   let props, drawn, listening;
 
   async function draw() {
