@@ -4,13 +4,22 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
 SIGCORE = Path(sys.executable).with_name("sigcore")
+PATIENCE_SECONDS = 60
+# Widgets, views and Plotly all load when they are first needed.
+DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]') !== null
+  && !document.querySelector(`[data-testid="stSkeleton"],
+    [data-testid="stBidiComponentRegular"]:empty, .sc-chart:not(.js-plotly-plot)`)"""
 
 
 def app_test(page, **link):
@@ -78,7 +87,8 @@ def open_page(browser, url, *, faults=None, size=(1366, 768), **options):
     outside = re.compile(rf"^https?://(?!{re.escape(urlsplit(url).netloc)}/)")
     context.route(outside, lambda route: (faults.append(route.request.url), route.abort()))
     page = context.new_page()
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(1000 * PATIENCE_SECONDS)
+    page.reruns = Reruns(page)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.goto(url)
     page.locator(".st-key-shell-projector").wait_for(state="attached")
@@ -86,23 +96,39 @@ def open_page(browser, url, *, faults=None, size=(1366, 768), **options):
     return page
 
 
+class Reruns:
+    """Follows a page's messages. Nothing on the page shows a rerun that is yet to begin."""
+
+    def __init__(self, page):
+        self.stage = "asked"
+        page.on("websocket", self.follow)
+
+    def follow(self, socket):
+        self.stage = "asked"
+        socket.on("framesent", lambda frame: self.sent(BackMsg.FromString(frame)))
+        socket.on("framereceived", lambda frame: self.received(ForwardMsg.FromString(frame)))
+
+    def sent(self, message):
+        if message.HasField("rerun_script"):
+            self.stage = "asked"
+
+    def received(self, message):
+        if message.HasField("new_session"):
+            self.stage = "begun"
+        elif message.HasField("script_finished") and self.stage == "begun":
+            is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.stage = "asked" if is_cut_short else "ended"
+
+
 def settle(page):
-    """Wait until the page has stopped rerunning."""
-    page.wait_for_timeout(150)
-    # One rerun may lead to another, as when a pad has more to report.
-    page.wait_for_function(
-        """() => {
-          const changed = () => { window.lastRerun = performance.now(); };
-          if (!window.lastRerun) {
-            changed();
-            const watched = { subtree: true, attributeFilter: ["data-test-script-state"] };
-            new MutationObserver(changed).observe(document, watched);
-          }
-          const idle = document.querySelector('[data-test-script-state="notRunning"]');
-          return idle !== null && performance.now() - window.lastRerun > 200;
-        }""",
-        polling=50,
-    )
+    """Wait until every rerun has been answered and drawn, however slow the server is."""
+    calm, deadline = 0, time.monotonic() + PATIENCE_SECONDS
+    # One rerun may lead to another, as when a pad has more to report. Looks are counted and not
+    # timed, so that a stalled browser does not pass for a calm one.
+    while calm < 5:
+        assert time.monotonic() < deadline, f"still busy, with a rerun {page.reruns.stage}"
+        page.wait_for_timeout(50)
+        calm = calm + 1 if page.evaluate(DRAWN) and page.reruns.stage == "ended" else 0
 
 
 def term(page, word):
@@ -122,7 +148,7 @@ def pad(page):
     return page.get_by_test_id("sketchpad")
 
 
-def drag(page, element, points, steps=8):
+def stroke(page, element, points, steps=8):
     """Drag through points given as shares of the element's box, with y pointing up."""
     box = element.bounding_box()
     spots = [(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]) for x, y in points]
@@ -131,4 +157,9 @@ def drag(page, element, points, steps=8):
     for spot in spots[1:]:
         page.mouse.move(*spot, steps=steps)
     page.mouse.up()
+
+
+def drag(page, element, points, steps=8):
+    """A stroke, and the wait for its answer."""
+    stroke(page, element, points, steps)
     settle(page)

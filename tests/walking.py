@@ -44,9 +44,6 @@ SHOWN = """() => {
     ...all(".js-plotly-plot", (chart) => `${chart.ariaLabel}: ${chart.data?.length} traces`),
   ];
 }"""
-# Widgets, views and Plotly all load when they are first needed.
-LOADED = """() => !document.querySelector(`[data-testid="stSkeleton"],
-  [data-testid="stBidiComponentRegular"]:empty, .sc-chart:not(.js-plotly-plot)`)"""
 LABEL = """(control) => {
   const key = control.closest("[class*=st-key-]")?.className.match(/st-key-(\\S+)/)[1];
   return `${key} ${control.innerText.slice(0, 40)}`;
@@ -131,7 +128,6 @@ class Walk:
         self.page.locator(".st-key-shell-projector").wait_for(state="attached")
         self.page.get_by_test_id("stProgress").first.wait_for(state="detached", timeout=180_000)
         settle(self.page)
-        self.page.wait_for_function(LOADED)
         failed = self.page.get_by_text("sigcore failed").or_(
             self.page.get_by_test_id("stException")
         )

@@ -19,31 +19,16 @@ def shades(canvas):
     )
 
 
-def drawn(page):
-    """Wait until the terms are those of the whole drawing, which the browser keeps."""
-    page.wait_for_function(
-        """() => {
-          const points = JSON.parse(sessionStorage["sigcore explore-draw"]).value.flat();
-          return [0, 1].every((axis) => {
-            const shown = document.querySelector(`[data-word="${axis + 1}"]`).dataset.value;
-            return Math.abs(points.at(-1)[axis] - points[0][axis] - shown) < 1e-6;
-          });
-        }"""
-    )
-
-
 def test_right_then_up_then_undo_and_clear(visit):
     page = visit()
     opening = term(page, "1,2")
     drag(page, pad(page), [(0.2, 0.2), (0.7, 0.2), (0.7, 0.7)])
-    drawn(page)
     assert term(page, "1,2") == pytest.approx(term(page, "1") * term(page, "2"))
     assert term(page, "1,2") > 0
     assert term(page, "2,1") == 0
     assert shades(pad(page)) == [True, False]
 
     drag(page, pad(page), [(0.5, 0.7), (0.2, 0.7)])
-    drawn(page)
     assert term(page, "1") == pytest.approx(0)
     for _ in range(2):
         page.get_by_role("button", name="Undo").click()

@@ -1,10 +1,12 @@
 """Back, reload, a cut connection and a restarted server lose nothing."""
 
 import re
+import signal
+from threading import Timer
 from urllib.parse import urlsplit
 
 import pytest
-from driving import drag, expect_term, open_page, pad, running_app, settle, term
+from driving import drag, expect_term, open_page, pad, running_app, settle, stroke, term
 from playwright.sync_api import expect
 
 LEFTWARDS = [(0.7, 0.5), (0.2, 0.5)]
@@ -79,15 +81,32 @@ def test_a_stroke_whose_report_is_lost_is_sent_again(visit):
     expect(page.get_by_text("those of an earlier drawing")).to_have_count(0)
 
 
+@pytest.mark.parametrize("script", ["chart.js", "plotly.min.js"])
+def test_a_picture_appears_though_its_script_is_cut_off(visit, script):
+    page = visit()
+    page.route(f"**/{script}", lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed"):
+        page.get_by_role("radio", name="Inspect").click()
+    expect(page.locator(".js-plotly-plot .bars").first).to_be_attached()
+
+
+def test_a_stroke_ends_on_its_own_terms_though_the_server_stalls(visit, server):
+    page = visit()
+    server.process.send_signal(signal.SIGSTOP)
+    Timer(2, server.process.send_signal, [signal.SIGCONT]).start()
+    drag(page, pad(page), [(0.2, 0.3), (0.5, 0.8), (0.8, 0.3)])
+    assert (term(page, "1") > 0, term(page, "2")) == (True, pytest.approx(0))
+    assert term(page, "1,2") < 0
+
+
 def test_a_stroke_made_while_the_server_restarts_is_not_lost(browser):
     with running_app() as app:
         page = open_page(browser, f"{app.url}/?depth=1")
         page.get_by_text("Log-signature", exact=True).click()
         drag(page, pad(page), LEFTWARDS)
-        expect(page.locator('[data-word="1"]')).to_have_attribute("data-value", re.compile("^-"))
-        settle(page)
         across = term(page, "1")
-    drag(page, pad(page), [(0.2, 0.5), (0.2, 0.8)])
+        assert across < 0
+    stroke(page, pad(page), [(0.2, 0.5), (0.2, 0.8)])
     expect(page.get_by_text("those of an earlier drawing")).to_be_visible()
     with running_app("--port", str(urlsplit(app.url).port)):
         expect(page.get_by_text("those of an earlier drawing")).to_have_count(0)

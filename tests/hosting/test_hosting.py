@@ -66,6 +66,7 @@ def upload(page, name=SECRET):
     file = {"name": "ward.csv", "mimeType": "text/csv", "buffer": text}
     page.locator("input[type=file]").first.set_input_files(file)
     page.locator('[data-word="1"][data-value="2000"]').wait_for()
+    settle(page)
 
 
 @contextmanager
