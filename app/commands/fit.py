@@ -10,7 +10,7 @@ import pandas as pd
 
 from sigcore.base.errors import InputError
 from sigcore.evaluation import Evaluation, evaluate
-from sigcore.evaluation.explaining import Explanation
+from sigcore.evaluation.explaining import TERMS_SHOWN, Explanation
 from sigcore.evaluation.scores import Score, shown
 from sigcore.evaluation.study import KINDS
 from sigcore.models import MODELS
@@ -19,7 +19,6 @@ from sigcore.saving import contents
 from .files import add_file_arguments, read_files, read_new_file, report
 from .output import print_json, print_predictions, showing_progress
 
-_TERMS = 5
 _MOST_ROWS = 12
 _RECIPE = ("augment", "depth", "windows", "model", "penalty")
 _STUDY = ("kind", "cutoff", "every", "threshold", "seed")
@@ -61,13 +60,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _check_destinations(args)
     with showing_progress() as progress:
-        progress(0, "Reading")
         data = read_files(args)
         # Read before the fit, so that a bad file is refused at once.
         new = read_new_file(args.predict, data) if args.predict else None
         options = {name: getattr(args, name) for name in (*_RECIPE, *_STUDY)}
         result = evaluate(data, **options, progress=progress)
-        explanation = result.explanation(_TERMS, progress)
+        explanation = result.explanation(TERMS_SHOWN, progress)
         shuffled = result.shuffled(progress) if args.shuffle else None
         predictions = None if new is None else result.predict(new, progress)
         forecast = result.forecast() if result.study.design == "forecast" else None

@@ -27,6 +27,8 @@ from .study import Study
 from .verdict import judge
 
 COLUMNS = ["term", "meaning", "points to", "effect", "low", "high", "stability"]
+# The page, the command and the report all show this many.
+TERMS_SHOWN = 6
 
 _REFITS = 5
 _NEGLIGIBLE = 1e-5
@@ -59,6 +61,9 @@ class Explanation:
     """Which recipe the table explains, or why it is empty."""
     examples: list[Examples] = field(default_factory=list)
     """For each row of the table."""
+
+    def first(self, rows: int) -> "Explanation":
+        return replace(self, table=self.table.head(rows), examples=self.examples[:rows])
 
 
 NOTHING_PREDICTED = Explanation(

@@ -247,7 +247,11 @@ class Evaluation(Caching):
         """The table of `terms`, with a `sentence` that names the recipe or says why it is empty."""
         if not self.verdict.predicts:
             return NOTHING_PREDICTED
-        return explain(self.study, self.fit, self.baselines, most, progress).at(self.at)
+        # Explaining may take a fit of its own, so the longest table serves every shorter one.
+        known = self._explanations
+        if not known or most > max(known):
+            known[most] = explain(self.study, self.fit, self.baselines, most, progress).at(self.at)
+        return known[max(known)].first(most)
 
     def terms(self, most: int = 20) -> pd.DataFrame:
         """The terms that the model leans on, or that a linear stand-in for it does.
@@ -317,6 +321,10 @@ class Evaluation(Caching):
     @property
     def _errors(self) -> Floats:
         return np.asarray(self.study.targets[self.study.split.held_out] - self.outputs)
+
+    @cached_property
+    def _explanations(self) -> dict[int, Explanation]:
+        return {}
 
     @cached_property
     def _bounds(self) -> Floats | None:

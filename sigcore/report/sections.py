@@ -5,7 +5,7 @@ from datetime import date
 from importlib.metadata import version
 from xml.etree.ElementTree import Element
 
-from ..evaluation.explaining import Explanation
+from ..evaluation.explaining import TERMS_SHOWN, Explanation
 from ..evaluation.result import Evaluation
 from ..evaluation.scores import shown
 from ..evaluation.script import evaluation_call, fit_command
@@ -23,8 +23,6 @@ from ..reading import Reading
 from .document import bullets, document, element, picture, section, table
 from .wording import brier_sentence, next_value_sentence, recipe_sentence
 
-_TERMS = 6
-
 
 def report_html(result: Evaluation, explanation: Explanation | None = None) -> str:
     """The whole report, as one page that needs no other file and makes no request.
@@ -40,7 +38,7 @@ def report_html(result: Evaluation, explanation: Explanation | None = None) -> s
         section("How the score was held out", *_method(result)),
         section("Against the baselines", *_baselines(result)),
         section("The held-out predictions", *_predictions(result)),
-        section("The reasons", *_reasons(result, explanation or result.explanation(_TERMS))),
+        section("The reasons", *_reasons(result, explanation or result.explanation(TERMS_SHOWN))),
         section("The recipe", *_recipe(result)),
         *_reading(result),
         section("To repeat it", *_repetition(result)),

@@ -161,6 +161,16 @@ def test_the_recipe_that_is_explained_is_named(ward):
     assert explanation.table["meaning"][0] == "price is rough"
 
 
+def test_terms_are_worked_out_again_only_for_a_longer_table():
+    result = sc.evaluate(WARD, **RIDGE)
+    for most, is_work in [(2, True), (4, True), (3, False), (4, False)]:
+        reports = {}
+        table = result.explanation(most, reports.__setitem__).table
+        assert (len(table), bool(reports)) == (most, is_work)
+        assert table.equals(replace(result).terms(most))
+        table["term"] = "changed by the caller"
+
+
 def test_a_stand_in_keeps_to_what_its_held_out_cases_leave_room_for(monkeypatch):
     result = sc.evaluate(WARD, **RIDGE | {"model": "gaussian-kernel"})
     assert "at depth 2" in result.explanation().sentence

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sigcore.evaluation.explaining import NOTHING_PREDICTED, Explanation
+from sigcore.evaluation.explaining import NOTHING_PREDICTED, TERMS_SHOWN, Explanation
 from sigcore.plots.fit_reasons import expected_figure, term_examples_figure, terms_figure
 
 from ...components.chart import chart
@@ -10,7 +10,7 @@ from ...controls.tabs import subtabs
 from ...text import plain
 from .settings import DATA, SETTINGS, TERMS_VIEW
 from .streams import inspect
-from .work import TERMS_SHOWN, Fitted
+from .work import Fitted
 
 TERM = SETTINGS.number("term", 1, 1, TERMS_SHOWN)
 DATA.owns(TERM)

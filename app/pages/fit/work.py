@@ -9,7 +9,7 @@ import streamlit as st
 
 from sigcore.evaluation import Evaluation, Predictor
 from sigcore.evaluation.baselines import baseline_scores
-from sigcore.evaluation.explaining import Explanations, explain
+from sigcore.evaluation.explaining import TERMS_SHOWN, Explanations, explain
 from sigcore.evaluation.fitting import Fit, fit_study
 from sigcore.evaluation.jobs import Scored, final_model, search_with_interims
 from sigcore.evaluation.space import Space, signature_space
@@ -23,8 +23,6 @@ from .settings import AUTO, PENALTY, POSITIVE, THRESHOLD, opening_recipe, recipe
 from .source import Source
 
 T = TypeVar("T")
-
-TERMS_SHOWN = 6
 
 
 @dataclass(frozen=True)
