@@ -16,6 +16,7 @@ from sigcore.discovery.sides import Sides, by_column, by_time, natural_sides
 from sigcore.discovery.unusual import rank_unusual
 from sigcore.discovery.wording import moment_text
 from sigcore.limits import MAX_STREAMS, whole_number
+from sigcore.reading import Reading
 
 from .files import add_file_arguments, read_files, read_new_file, report
 from .output import print_json, showing_progress
@@ -50,12 +51,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     whole_number("--most", args.most, MAX_STREAMS)
     parse_steps(args.augment or "")
-    column, _, values = (args.by or "").partition("=")
+    column = (args.by or "").partition("=")[0]
     if column and args.target is None:
         args.target = column
     elif column and column not in (args.target, args.group):
         args.covariates = ",".join(filter(None, [args.covariates, column]))
-    data = read_files(args)
+    with showing_progress() as progress:
+        data = read_files(args)
+        answers = _answers(data, args, progress)
+    if all(answer["found"] is None for answer in answers.values()):
+        raise InputError(answers["unusual"]["sentence"])
+    if args.json:
+        print_json(answers)
+    else:
+        print(*(_as_text(_HEADINGS[name], answers[name]) for name in answers), sep="\n\n")
+    report(data)
+
+
+def _answers(data: Reading, args: argparse.Namespace, progress: Progress) -> dict[str, Answer]:
+    column, _, values = (args.by or "").partition("=")
     reference = read_new_file(args.reference, data) if args.reference else None
     # Groups that were asked for and cannot be made are an error. Otherwise a question that the
     # data cannot answer leaves the other two standing.
@@ -71,19 +85,12 @@ def run(args: argparse.Namespace) -> None:
         "groups": lambda progress: _groups(data, sides, args, progress),
     }
     answers: dict[str, Answer] = {}
-    with showing_progress() as progress:
-        for number, (name, ask) in enumerate(questions.items()):
-            try:
-                answers[name] = ask(stretch(progress, number / 3, 1 / 3))
-            except InputError as refusal:
-                answers[name] = {"found": None, "sentence": str(refusal)}
-    if all(answer["found"] is None for answer in answers.values()):
-        raise InputError(answers["unusual"]["sentence"])
-    if args.json:
-        print_json(answers)
-    else:
-        print(*(_as_text(_HEADINGS[name], answers[name]) for name in answers), sep="\n\n")
-    report(data)
+    for number, (name, ask) in enumerate(questions.items()):
+        try:
+            answers[name] = ask(stretch(progress, number / 3, 1 / 3))
+        except InputError as refusal:
+            answers[name] = {"found": None, "sentence": str(refusal)}
+    return answers
 
 
 def _unusual(

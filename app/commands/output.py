@@ -21,6 +21,7 @@ def showing_progress() -> Iterator[Progress]:
         print(f"{line:79}", end="\r", file=sys.stderr, flush=True)
 
     progress = show if sys.stderr.isatty() else silent
+    progress(0, "Reading")  # as every command does first
     try:
         yield progress
     finally:

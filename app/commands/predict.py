@@ -18,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with showing_progress() as progress:
-        progress(0, "Reading")
         model = load_model(args.model)
         new = read_new_file(args.files, model.expected_file, args)
         predictions = model.predict(new, progress)

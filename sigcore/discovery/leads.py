@@ -174,6 +174,7 @@ def search_leads(data: Data, augment: Chain = None, progress: Progress = silent)
         )
     owners = np.arange(len(streams)).repeat([len(stream) for stream in streams])
     tested = []
+    progress(0, "Measuring signed areas")
     for scale in scales(_standardised(streams), owners, _bins(data, streams, owners)):
         tested.append(scale)
         progress(1 - 0.5 / scale.rows, "Measuring signed areas")

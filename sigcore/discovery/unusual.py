@@ -203,6 +203,7 @@ def rank_unusual(
 
     traits, points = Traits.learn(usual.streams, augment, stretch(progress, 0, 0.4))
     found = compare_held_out(points, usual.cases, stretch(progress, 0.4, 0.4), trusted=trusted)
+    progress(0.8, "Ranking")
     # An event is the highest of many overlapping windows, so it is set against other such peaks.
     ordinary = found.distances[peaks(found.distances, usual.spans)]
     measure = Novelty.of(traits, points, rare_distance(ordinary, FLAGGED, trusted=trusted))
@@ -248,10 +249,9 @@ def _blamed_channels(shares: Floats, traits: Traits) -> list[list[str]]:
         sources = {source_of(letter, own) for letter in letters} - {None} or {"time"}
         credit[trait] = [(name in sources) / len(sources) for name in names]
     totals = shares @ credit
-    return [
-        [names[place] for place in np.argsort(-row)[:_TERMS_NAMED] if row[place] >= row.max() / 2]
-        for row in totals
-    ]
+    largest = np.array(names, dtype=object)[np.argsort(-totals, axis=1)[:, :_TERMS_NAMED]]
+    counts = (totals >= totals.max(axis=1, keepdims=True) / 2).sum(axis=1)
+    return [row[:count] for row, count in zip(largest.tolist(), counts, strict=True)]
 
 
 def _times(streams: Sequence[Stream], bounds: Indices) -> dict[str, Any]:

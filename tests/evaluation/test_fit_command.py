@@ -27,6 +27,20 @@ def test_by_default_it_chooses_a_recipe_and_gives_a_verdict(ward, capsys):
     assert err.startswith("Read 60 streams")
 
 
+@pytest.mark.parametrize("command", ["fit", "features", "discover"])
+def test_a_terminal_shows_progress_from_the_start_and_then_clears_it(
+    ward, capsys, monkeypatch, command
+):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert main([command, ward]) == 0
+    out, err = capsys.readouterr()
+    first, *between, cleared, notes = err.split("\r")
+    assert (first.split(), cleared.strip()) == (["0%", "Reading"], "")
+    assert between
+    assert notes.startswith("Read 60 streams")
+    assert "Reading" not in out
+
+
 def test_json_holds_the_library_score(ward, capsys):
     main(["fit", ward, *RIDGE, "--json", "--cutoff", "30", "--seed", "3", "--shuffle"])
     report = json.loads(capsys.readouterr().out)
