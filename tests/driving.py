@@ -19,7 +19,7 @@ PATIENCE_SECONDS = 60
 # Widgets, views and Plotly all load when they are first needed.
 DRAWN = """() => document.querySelector('[data-test-script-state="notRunning"]') !== null
   && !document.querySelector(`[data-testid="stSkeleton"],
-    [data-testid="stBidiComponentRegular"]:empty, .sc-chart:not(.js-plotly-plot)`)"""
+    .stBidiComponent:not(:has(.sc-view)), .sc-chart:not(.js-plotly-plot)`)"""
 
 
 def app_test(page, **link):

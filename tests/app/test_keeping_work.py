@@ -87,7 +87,8 @@ def test_a_picture_appears_though_its_script_is_cut_off(visit, script):
     page.route(f"**/{script}", lambda route: route.abort(), times=1)
     with page.expect_event("requestfailed"):
         page.get_by_role("radio", name="Inspect").click()
-    expect(page.locator(".js-plotly-plot .bars").first).to_be_attached()
+    settle(page)
+    assert page.locator(".js-plotly-plot .bars").count()
 
 
 def test_a_stroke_ends_on_its_own_terms_though_the_server_stalls(visit, server):

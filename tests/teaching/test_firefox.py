@@ -31,6 +31,9 @@ class Firefox:
         driver.script.add_javascript_error_handler(lambda error: self.errors.append(error.text))
 
     def open(self, path):
+        # Leaving the last page would cancel its downloads, which Firefox reports as errors.
+        self.driver.switch_to.new_window("tab")
+        self.errors.clear()
         self.driver.get(self.url + path)
         self.wait(PAINTED)
 
