@@ -175,15 +175,19 @@ def search_leads(data: Data, augment: Chain = None, progress: Progress = silent)
     owners = np.arange(len(streams)).repeat([len(stream) for stream in streams])
     tested = []
     progress(0, "Measuring signed areas")
-    for scale in scales(_standardised(streams), owners, _bins(data, streams, owners)):
+    for scale in scales(_standardised(streams, owners), owners, _bins(data, streams, owners)):
         tested.append(scale)
         progress(1 - 0.5 / scale.rows, "Measuring signed areas")
     return Leads(_table(tested, channels), channels, data.ids, streams, bool(tested))
 
 
-def _standardised(streams: list[Stream]) -> Floats:
+def _standardised(streams: list[Stream], owners: Indices) -> Floats:
+    """Each stream less its chord. A steady trend leads nothing, and its areas drown the rest."""
     values = np.concatenate([stream.values - stream.values[0] for stream in streams])
     sizes = np.abs(values).max(axis=0)
+    first, last = owners.searchsorted(owners), owners.searchsorted(owners, "right") - 1
+    shares = (np.arange(len(owners)) - first) / np.maximum(last - first, 1)
+    values -= shares[:, None] * values[last]
     return np.asarray(values / np.where(sizes > 0, sizes, 1))
 
 

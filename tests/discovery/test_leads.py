@@ -27,6 +27,22 @@ def test_short_and_long_delays_are_measured(kind, delay):
     assert first["delay"] == pytest.approx(delay, rel=0.25)
 
 
+@pytest.mark.parametrize("drift", [-2, 50])
+def test_a_steady_trend_changes_nothing(drift):
+    table = delayed_copy("random walks", 0)
+    drifting = table + drift * np.arange(len(table))[:, None] * [1, -3, 0]
+    leads = sc.find_leads(drifting)
+    assert leads["found"].tolist() == [True, False, False]
+    pd.testing.assert_frame_equal(leads[:1], sc.find_leads(table)[:1], rtol=1e-4)
+
+
+def test_trends_that_bend_differently_are_no_lead():
+    rows = np.arange(600)[:, None]
+    trends = rows ** [1, 2, 0] * [2, 0.005, 0]
+    tables = [sc.find_leads(series("random walks", 600, 3, seed) + trends) for seed in range(20)]
+    assert np.mean([table["found"].any() for table in tables]) <= 0.05
+
+
 def test_unrelated_series_seldom_report_a_lead():
     tables = [sc.find_leads(series(kind, 1000, 5, seed)) for kind in KINDS for seed in range(15)]
     assert np.mean([table["found"].any() for table in tables]) <= 0.05
