@@ -132,7 +132,7 @@ def _as_text(
     if forecast is not None:
         parts.append(f"Forecast:\n{_table(forecast.drop(columns='novelty'))}")
     lines = [explanation.sentence] + [
-        f"  {row['term']}: {row['meaning']} -> {row['points to'] or 'no direction on its own'} "
+        f"  {row['term']}: {row['meaning']} -> {row['points to'] or 'direction not borne out'} "
         f"(effect {shown(row['effect'])}, in {row['stability']:.0%} of folds)"
         for row in explanation.table.to_dict("records")
     ]

@@ -55,9 +55,10 @@ class _Course(NamedTuple):
     """One channel of each stream at even steps in time: (streams, steps + 1) each."""
 
     values: Floats
-    squared_steps: Floats
-    """The running total, as `counts` is."""
+    roughness: Floats
+    """The running total of squared changes of step, to which a steady slope adds nothing."""
     counts: Floats
+    """The running total of measurements."""
 
 
 def sample_for_facts(lengths: Indices, most: int = 2_000) -> Indices:
@@ -131,7 +132,7 @@ class Facts:
                 times, values = stream.times[known], stream.values[known, channel]
                 if len(times):
                     moments = stream.times[0] + shares * self.duration.values[place]
-                    squares = np.append(0, np.diff(values) ** 2).cumsum()
+                    squares = np.append([0, 0], np.diff(values, 2) ** 2).cumsum()[: len(times)]
                     course[0, place] = np.interp(moments, times, values)
                     course[1, place] = np.interp(moments, times, squares)
                     course[2, place, 1:] = times.searchsorted(moments[1:], "right")
@@ -187,7 +188,7 @@ def _of_one(name: str, course: _Course) -> list[Fact]:
         Fact(f"{name} is high on average", f"{name} is low on average", mean),
         bends,
         Fact(f"{name} is high early on", f"{name} is low early on", early),
-        Fact(f"{name} is rough", f"{name} is smooth", np.ptp(course.squared_steps, axis=1)),
+        Fact(f"{name} is rough", f"{name} is smooth", np.ptp(course.roughness, axis=1)),
         Fact(
             f"{name} is measured often", f"{name} is seldom measured", np.ptp(course.counts, axis=1)
         ),

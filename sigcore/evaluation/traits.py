@@ -1,7 +1,7 @@
 """Streams as points, for comparing them with each other when there is no target to guide a search.
 
-A stream's traits are its signature terms, and three things that those hardly see: how rough each
-channel is, how many rows there are, and how long it lasts.
+A stream's traits are its signature terms, and three things that those hardly see: how large each
+channel's steps are, how many rows there are, and how long it lasts.
 """
 
 from dataclasses import dataclass
@@ -71,13 +71,13 @@ class Traits:
     @property
     def names(self) -> list[str]:
         layout = self.featuriser.layout
-        roughness = [f"roughness of {name}" for name in layout.channels]
-        return [*term_labels(layout), *roughness, "number of rows", "duration"]
+        steps = [f"step size of {name}" for name in layout.channels]
+        return [*term_labels(layout), *steps, "number of rows", "duration"]
 
     def literal_meaning(self, trait: int) -> str:
         """What a high value says, with no look at the data."""
         layout = self.featuriser.layout
-        sizes = [f"{name} is rough" for name in layout.channels]
+        sizes = [f"{name} takes large steps" for name in layout.channels]
         sizes += ["the stream has many rows", "the stream is long"]
         return "this term is high" if trait < len(layout) else sizes[trait - len(layout)]
 
@@ -101,7 +101,7 @@ def _measure(featuriser: Featuriser, batches: Batches, progress: Progress) -> Fl
 
 
 def _sizes(batch: Stream, augment: Chain) -> Floats:
-    """The roughness of each channel, the rows and the duration of each stream in a batch."""
+    """The step size of each channel, the rows and the duration of each stream in a batch."""
     count = len(batch.values)
     if not isinstance(augment, str) and batch.values.ndim == 3:
         # A user's own function expects one stream at a time.

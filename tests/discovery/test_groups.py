@@ -35,7 +35,7 @@ def test_the_same_values_in_another_order_differ():
     values = walks(30, 0)
     comparison = sc.compare_groups(values, np.random.default_rng(0).permuted(values, axis=1))
     assert comparison.p_value == 0.001
-    assert comparison.terms().iloc[0]["meaning"].endswith("is rough")
+    assert comparison.terms().iloc[0]["meaning"].endswith("takes large steps")
     assert comparison.terms().iloc[0]["more"] == "the second group"
 
 

@@ -13,6 +13,7 @@ from sigcore import generators
 from sigcore.evaluation.contributions import contributions
 from sigcore.evaluation.curves import depth_curve, penalty_curve, size_curve
 from sigcore.evaluation.explaining import explain
+from sigcore.evaluation.facts import Facts
 from sigcore.evaluation.gram import KERNELS, gram_sample
 from sigcore.models import MODELS
 from sigcore.plots import fit_reasons, fit_scores
@@ -106,6 +107,13 @@ def test_order_is_worded_by_the_way_that_each_channel_goes(augment, ways, meanin
     most, least, channels = explanation.examples[0]
     assert ({*labels[most]}, {*labels[least]}) == ({"hr first"}, {"bp first"})
     assert channels == ["hr", "bp"]
+
+
+def test_a_steady_fall_is_not_rough_however_steep():
+    fall, zigzag = -np.arange(5), np.array([0, 1, 0, 1, 0])
+    facts = Facts([sc.Stream(values) for values in (9 * fall, zigzag, zigzag + 9 * fall)])
+    (rough,) = (fact for fact in facts.about_each(["x"]) if fact.high == "x is rough")
+    assert rough.values.tolist() == [0, 12, 12]
 
 
 def test_a_loop_is_said_to_turn():
