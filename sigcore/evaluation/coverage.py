@@ -42,7 +42,8 @@ def error_bounds(errors: Floats) -> tuple[float, float]:
         return np.nan, np.nan
     rank = int((len(errors) + 1) * (1 - LEVEL) / 2 + 1e-9)
     low, high = np.partition(errors, [rank - 1, len(errors) - rank])[[rank - 1, -rank]]
-    return float(low), float(high)
+    # Errors that all fall one way would put a forecast outside its own interval.
+    return min(float(low), 0), max(float(high), 0)
 
 
 def checked_bounds(errors: Floats, cases: Cases) -> Floats:

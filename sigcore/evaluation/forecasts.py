@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.arrays import Flags, Floats
+from ..base.arrays import Floats
 from ..streams.clock import real_times
 from ..streams.horizons import last_known, rows_ahead, rows_near, typical_step, values_at
 from ..streams.stream import Stream
@@ -50,15 +50,6 @@ def last_values(windows: Windows, channel: int) -> Floats:
     """The latest measurement of a channel by each window's end, or NaN before the first."""
     history = windows.joined.rows.readings[:, channel]
     return values_at(history, last_known(windows, history))
-
-
-def is_past_the_end(windows: Windows, horizon: int | str) -> Flags:
-    """Which windows' forecasts are for a time after the last row of their series."""
-    beyond = rows_ahead(windows, horizon) < 0
-    if not isinstance(horizon, str):
-        return beyond
-    ends = windows.joined.rows.times[windows.joined.offsets[windows.owners + 1] - 1]
-    return beyond & (windows.end_times + windows.series[0].clock.span(horizon) > ends)
 
 
 def forecast_times(windows: Windows, horizon: int | str) -> "pd.Index[Any]":

@@ -15,11 +15,12 @@ from ..base.wording import quoted
 from ..features import Streams, as_batches
 from ..reading import Schema, read_like
 from ..streams.dataset import Dataset
+from ..streams.horizons import is_past_the_end
 from ..streams.stream import Stream
 from ..streams.windows import Windows
 from .decisions import decide
 from .fitting import Estimator
-from .forecasts import forecast_times, is_past_the_end, last_values
+from .forecasts import forecast_times, last_values
 from .novelty import Novelty
 from .recalibration import shifted
 from .timing import Snapshots, Timing

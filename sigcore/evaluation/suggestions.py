@@ -14,7 +14,11 @@ _ROUND_DURATIONS = (
 )
 _MOMENTS = 6
 _WINDOW_ROWS = 24
+# With fewer, the walk forward has too little to learn from at its start.
+_WINDOWS_IN_A_SERIES = 8
 _LEAST_TIMED_ROWS = 6
+# Rows are evenly spaced if this share of them are. Working days are not: Friday has no tomorrow.
+_REGULAR = 0.95
 _SAMPLE = 1_000
 
 
@@ -26,9 +30,9 @@ class Typical:
         self.clock = Clock(unit=streams[0].clock.unit or data.time_unit)
         self.rows = int(np.median([len(stream) for stream in streams]))
         self.duration = float(np.median(durations(streams)))
-        self._step = float(
-            np.median([np.median(np.diff(s.times)) for s in streams if len(s) > 1] or 0)
-        )
+        steps = [np.diff(stream.times) for stream in streams if len(stream) > 1] or [np.zeros(1)]
+        self._step = float(np.median([np.median(some) for some in steps]))
+        self._is_regular = np.isclose(np.concatenate(steps), self._step).mean() >= _REGULAR
 
     @property
     def every(self) -> float | str:
@@ -38,15 +42,15 @@ class Typical:
 
     @property
     def window(self) -> int | str:
-        """A window that is long enough to have a shape, and leaves most of a series free."""
-        rows = max(min(self.rows // 4, _WINDOW_ROWS), 2)
+        """A window that is long enough to have a shape, and short enough to hold many out."""
+        rows = max(min(self.rows // _WINDOWS_IN_A_SERIES, _WINDOW_ROWS), 2)
         return (rows >= _LEAST_TIMED_ROWS and self._round_duration(rows * self._step)) or rows
 
     @property
     def horizon(self) -> int | str:
         """One row ahead, as a duration if rows are a round one apart."""
         step = self._round_duration(self._step)
-        return step if step and self.clock.span(step) == self._step else 1
+        return step if step and self._is_regular and self.clock.span(step) == self._step else 1
 
     def _round_duration(self, span: float) -> str | None:
         """The longest round duration within `span`, if the times have a unit."""

@@ -110,8 +110,7 @@ class Cases:
         folds = [(np.flatnonzero(cases.clear_of(t)), np.flatnonzero(t)) for t in tests if t.any()]
         if self.spans is not None and min(len(train) for train, _ in folds) < 2:
             raise InputError(
-                f"These {self.count:,} windows overlap too much to hold any out. Use shorter "
-                "windows, a longer stride or a longer series."
+                "The windows overlap too much to hold any out. Use shorter ones or a longer series."
             )
         return folds
 

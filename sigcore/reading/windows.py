@@ -14,7 +14,7 @@ from ..base.wording import counted, quoted
 from ..limits import check_cases
 from ..streams.clock import Clock, parse_duration
 from ..streams.dataset import Dataset, Windowing
-from ..streams.horizons import rows_ahead, values_at
+from ..streams.horizons import is_past_the_end, rows_ahead, values_at
 from ..streams.stream import Stream
 from ..streams.windows import Windows
 
@@ -50,10 +50,12 @@ def cut_windows(
     windows = Windows.sliding(series.streams, window, step)
     if not len(windows):
         raise too_short(series.streams, window)
-    reach, notes = rows_ahead(windows, 0 if targets is None else horizon), [*series.notes]
-    # New rows, read for a forecast, may hold a window and no target.
-    if (reach >= 0).any():
-        windows, reach = windows[reach >= 0], reach[reach >= 0]
+    ahead, notes = 0 if targets is None else horizon, [*series.notes]
+    # A window whose target falls in a gap stays, so that a study can say that it left it out. New
+    # rows, read for a forecast, may hold a window and no target.
+    if not (is_late := is_past_the_end(windows, ahead)).all():
+        windows = windows[~is_late]
+    reach = rows_ahead(windows, ahead)
     check_cases("windows", len(windows), "Use a longer step.")
     notes += _cutting_notes(windows, np.maximum(reach, windows.lasts), window, step)
     if is_test is not None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Indices
+from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..limits import MAX_ROWS, whole_number
 from .clock import Duration
@@ -25,6 +25,15 @@ def rows_ahead(windows: Windows, horizon: Extent) -> Indices:
         raise InputError(f'horizon must be longer than no time at all; got "{horizon}".')
     rows = rows_near(windows, windows.end_times + span)
     return np.where(rows > windows.lasts, rows, -1)
+
+
+def is_past_the_end(windows: Windows, horizon: int | str) -> Flags:
+    """Which windows' forecasts are for a time after the last row of their series."""
+    beyond = rows_ahead(windows, horizon) < 0
+    if not isinstance(horizon, str):
+        return beyond
+    ends = windows.joined.rows.times[windows.joined.offsets[windows.owners + 1] - 1]
+    return beyond & (windows.end_times + windows.series[0].clock.span(horizon) > ends)
 
 
 def rows_near(windows: Windows, times: Floats) -> Indices:

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 
 import sigcore as sc
 from sigcore import generators
+from sigcore.evaluation.coverage import error_bounds
+from sigcore.evaluation.suggestions import Typical
+from sigcore.reading.windows import cut_windows
 
 RIDGE = {"augment": "time", "depth": 2, "windows": 1, "model": "ridge"}
 START = pd.Timestamp("2024-03-01 08:00")
@@ -156,11 +159,38 @@ def test_the_next_time_keeps_to_the_calendar(freq):
     assert sc.evaluate(data, **RIDGE).forecast()["time"].tolist() == table["date"][-2:].tolist()
 
 
+def opening_forecast(table):
+    series = sc.read_streams(table)
+    typical = Typical(series)
+    data = cut_windows(series, typical.window, horizon=typical.horizon, target="load")
+    return sc.evaluate(data, **RIDGE)
+
+
+def test_the_suggested_forecast_of_working_days_includes_mondays():
+    table = load(250, "B")
+    friday = table.index[table["date"].dt.day_name() == "Friday"][-1]
+    result = opening_forecast(table[: friday + 1])
+    assert result.forecast()["time"].dt.day_name().tolist() == ["Monday"]
+    assert set(result.held_out()["time"].dt.day_of_week) == {0, 1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("freq", ["MS", "D", "B"])
+@pytest.mark.parametrize("rows", [20, 30, 48, 60, 100])
+def test_the_suggested_window_leaves_a_short_series_enough_to_hold_out(rows, freq):
+    assert len(opening_forecast(load(rows, freq)).held_out()) >= rows / 8
+
+
+def test_a_forecast_lies_in_its_interval_though_every_error_falls_one_way():
+    assert error_bounds(np.arange(1.0, 40)) == (0, 38)
+    assert error_bounds(-np.arange(1.0, 40)) == (-38, 0)
+
+
 def test_a_horizon_in_hours_skips_windows_whose_target_is_missing():
     table = load(120).drop(index=range(50, 60))
     data = sc.read_streams(table, target="load", window=3, horizon="2h")
     study, values = sc.evaluate(data, **RIDGE).study, table.set_index("date")["load"]
-    assert (study.times - data.streams.index == pd.Timedelta("2h")).all()
+    assert (study.times - data.streams.index[~np.isnan(data.targets)] == pd.Timedelta("2h")).all()
+    assert 'left out 2 windows with no "load"' in study.summary
     assert study.targets.tolist() == values[study.times].tolist()
 
 
