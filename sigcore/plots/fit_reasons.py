@@ -29,6 +29,7 @@ from .style import (
     colour,
     escape,
     spec,
+    tick_labels,
 )
 
 _MOST_EXPECTED = 14
@@ -102,7 +103,8 @@ def expected_figure(study: Study, space: Space) -> Spec:
         "xgap": 2,
         "ygap": 2,
     }
-    across = axis(study.learned_name, type="category", showgrid=False)
+    labels = tick_labels(study.classes)
+    across = axis(study.learned_name, type="category", showgrid=False, labelalias=labels)
     return spec([heatmap], xaxis=across, yaxis=_listed([_label(name) for name in terms]))
 
 
@@ -147,7 +149,7 @@ def gram_figure(study: Study, rows: Indices, gram: Floats) -> Spec:
     targets = study.targets[rows]
     if study.classes:
         places = [np.flatnonzero(targets == n).mean() for n in np.unique(targets)]
-        names = [escape(study.classes[n]) for n in np.unique(targets)]
+        names = list(tick_labels([study.classes[n] for n in np.unique(targets)]).values())
     else:
         places = np.linspace(0, len(rows) - 1, 5).round().tolist()
         names = [shown(targets[int(place)]) for place in places]

@@ -26,6 +26,7 @@ from .style import (
     colour,
     escape,
     spec,
+    tick_labels,
 )
 
 _MOST_POINTS = 600
@@ -141,11 +142,11 @@ def confusion_figure(result: Evaluation) -> Spec:
     counts = np.bincount(cells, minlength=size**2).reshape(size, size)
     examples, rising = np.full(size**2, -1), np.argsort(outputs[np.arange(len(rows)), decided])
     examples[cells[rising]] = rows[rising]
-    names = [escape(name) for name in study.classes]
+    labels = tick_labels(study.classes)
     heatmap = {
         "type": "heatmap",
-        "x": names,
-        "y": names,
+        "x": list(labels),
+        "y": list(labels),
         "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3),
         "text": np.where(counts > 0, counts.astype(str), ""),
         "customdata": examples.reshape(size, size),
@@ -158,7 +159,7 @@ def confusion_figure(result: Evaluation) -> Spec:
         "xgap": 2,
         "ygap": 2,
     }
-    cell = {"type": "category", "showgrid": False, "fixedrange": True}
+    cell = {"type": "category", "showgrid": False, "fixedrange": True, "labelalias": labels}
     down = axis(f"actual {study.target_name}", autorange="reversed", **cell)
     return spec([heatmap], xaxis=axis("predicted", **cell), yaxis=down, margin=ROOMY)
 

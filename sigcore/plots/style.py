@@ -1,7 +1,8 @@
 """What all figures share: colours, margins, and the escaping of names."""
 
 import html
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Collection
 from functools import update_wrapper
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
 
@@ -28,6 +29,8 @@ DIVERGING = [
 ]
 # Room for a legend and two titled axes. Plotly draws a figure again whenever it has to make room.
 ROOMY = {"l": 58, "r": 8, "t": 34, "b": 44}
+_TICK_LETTERS = 12
+_MOST_WRAPPED_TICKS = 5
 
 
 def colour(position: int) -> str:
@@ -43,6 +46,19 @@ def escape(name: object) -> str:
 def axis(title: str, **options: Any) -> dict[str, Any]:
     """An axis with an escaped title."""
     return {"title": {"text": escape(title)}, **options}
+
+
+def tick_labels(names: Collection[str]) -> dict[str, str]:
+    """For each escaped name, a label that is too narrow to squeeze out the picture."""
+
+    def label(name: str) -> str:
+        lines = textwrap.wrap(name, _TICK_LETTERS)
+        if len(lines) <= (3 if len(names) <= _MOST_WRAPPED_TICKS else 1):
+            return "<br>".join(map(escape, lines))
+        # Long names tend to differ at one end or the other.
+        return escape(f"{name[: _TICK_LETTERS // 2]}…{name[-_TICK_LETTERS // 2 :]}")
+
+    return {escape(name): label(name) for name in names}
 
 
 def spec(traces: list[Trace], **layout: Any) -> Spec:

@@ -2,14 +2,13 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from driving import drag, settle
 from handwriting import DIGITS
 from playwright.sync_api import expect
-from wards import HR, TEMP, write_ward
+from wards import HR, TARGET, TEMP, write_ward
 
 import sigcore as sc
-
-expect.set_options(timeout=30_000)
 
 
 def open_tab(page, name):
@@ -88,6 +87,17 @@ def test_a_phone_shows_every_tab_and_charts_of_full_width(visit):
     assert export["x"] + export["width"] <= 390
     for name in ("Confusion matrix", "ROC curves"):
         assert 330 < page.get_by_role("figure", name=name).bounding_box()["width"] <= 390
+
+
+def test_long_class_names_leave_room_for_the_pictures_on_a_phone(visit, tmp_path):
+    table = pd.read_csv(file := write_ward(tmp_path / "ward.csv"))
+    table[TARGET] = "Transferred to intensive care " + table[TARGET].astype(str)
+    table.to_csv(file, index=False)
+    page = visit("/fit?data=upload", size=(360, 740))
+    page.locator('input[type="file"]').set_input_files(file)
+    for tab in ("Score", "Kernel"):
+        open_tab(page, tab)
+        assert page.locator(".hm image").bounding_box()["width"] > 130
 
 
 def test_a_prediction_opens_its_stream_and_then_explore(visit):
