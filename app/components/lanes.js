@@ -6,17 +6,17 @@ import { following, playhead } from "./playhead.js";
 export default function (root) {
   const plane = new Plane(root);
   root.role = "img";
-  return following(root, ({ times, lanes, across }) => {
-    root.ariaLabel = `${lanes.map((lane) => lane.name).join(", ")} against ${across}`;
+  return following(root, ({ times, lanes, unit }) => {
+    root.ariaLabel = `${lanes.map((lane) => lane.name).join(", ")} against ${unit.name}`;
     plane.clear();
     const height = (plane.height - 14) / lanes.length;
     lanes.forEach((lane, n) => {
       const last = n === lanes.length - 1;
-      const points = lane.values.map((value, row) => [times[row], value]);
+      const points = lane.values.map((value, row) => [times[row] / unit.size, value]);
       const bounds = boundsOf(points);
       const band = { top: n * height, bottom: (n + 1) * height + (last ? 14 : 0) };
       plane.fit(bounds, { ...band, padding: Math.min(36, height / 3.6 + (last ? 7 : 0)) });
-      plane.grid([last && { name: across }]);
+      plane.grid([last && { name: unit.name }]);
       const { colour } = lane;
       plane.line(points, { colour, width: points.length > 400 ? 1.2 : 2 });
       lane.carried?.forEach((hollow, row) => {
@@ -24,7 +24,8 @@ export default function (root) {
       });
       plane.nameUp(lane);
       if (!playhead) return;
-      const cursor = [band.top, band.bottom].map((y) => [playhead.time, plane.toData([0, y])[1]]);
+      const now = playhead.time / unit.size;
+      const cursor = [band.top, band.bottom].map((y) => [now, plane.toData([0, y])[1]]);
       plane.line(cursor, { colour: plane.theme.text, width: 1 });
     });
   });

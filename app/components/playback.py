@@ -42,7 +42,9 @@ def scene_of(
     around = None if whole is None else whole.values[_drawn_rows(whole)][:, plane]
     alone = plane[0] == plane[1]
     if alone:
-        axes[0], points[:, 0], around = {"name": "time", "colour": MUTED}, playback.times, None
+        unit = _unit(path)
+        axes[0], around = {"name": unit["name"], "colour": MUTED}, None
+        points[:, 0] = playback.times / unit["size"]
     shares = playback.shares(term) if geometry.kind == "segments" else None
     return {
         "points": points,
@@ -92,12 +94,14 @@ def stream_view(stream: Stream, key: str, *, height: int = 400) -> None:
     ]
     if left_out := len(stream.channels) - len(lanes):
         lanes[-1]["name"] = f"{lanes[-1]['name']} (and {left_out} not shown)"
-    props = {"times": stream.times[rows], "lanes": lanes, "across": _across(stream)}
+    props = {"times": stream.times[rows], "lanes": lanes, "unit": _unit(stream)}
     mount("lanes", key, props, height=height)
 
 
-def _across(stream: Stream) -> str:
-    return f"time ({stream.clock.unit})" if stream.clock.unit else "time"
+def _unit(stream: Stream) -> dict[str, Any]:
+    """What to show times in. Views share the playhead, so they are sent the stream's own."""
+    size, name = stream.clock.axis_unit(stream.times[-1])
+    return {"size": size, "name": name}
 
 
 def running_view(playback: Playback, term: Term, key: str, *, height: int = 120) -> None:
@@ -106,7 +110,7 @@ def running_view(playback: Playback, term: Term, key: str, *, height: int = 120)
     props = {
         "times": playback.times[playback.stops],
         "lanes": [lane],
-        "across": _across(playback.path),
+        "unit": _unit(playback.path),
     }
     mount("lanes", key, props, height=height)
 
@@ -115,7 +119,8 @@ def scrubber(playback: Playback, key: str) -> None:
     frames, times = playback.stops, playback.times[playback.stops]
     # The playhead goes back to the end when the path changes, but not when the term does.
     digest = str(hash((playback.points.tobytes(), frames.tobytes(), times.tobytes())))
-    mount("scrubber", key, {"frames": frames, "times": times, "digest": digest}, height=34)
+    props = {"frames": frames, "times": times, "unit": _unit(playback.path), "digest": digest}
+    mount("scrubber", key, props, height=34)
 
 
 def term_list(

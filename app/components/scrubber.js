@@ -15,7 +15,8 @@ export default function (root) {
   function show(stop) {
     slider.value = stop;
     const time = props.times[stop];
-    clock.textContent = `time ${format(time)}`;
+    const [count, { name }] = [format(time / props.unit.size), props.unit];
+    clock.textContent = name === "time" ? `time ${count}` : `${count} ${name}`;
     movePlayhead(stop < slider.max ? { stop, frame: props.frames[stop], time } : null);
   }
 

@@ -17,7 +17,7 @@ from ..limits import check_bytes, whole_number
 from ..models import Featuriser
 from ..models.folds import Cases
 from ..models.targets import LEAST_STREAMS, are_classes, as_classes, as_quantity
-from ..streams.clock import Duration
+from ..streams.clock import Clock, Duration
 from ..streams.dataset import Dataset
 from ..streams.horizons import last_known
 from ..streams.stream import Stream
@@ -133,7 +133,8 @@ class Study(Caching):
 
     def stream(self, position: int) -> Stream:
         """The rows of one case."""
-        return self.streams.take(np.array([position])).streams()[0]
+        (stream,) = self.streams.take(np.array([position])).streams()
+        return stream.edited(clock=Clock(unit=self.timing.unit))
 
     def series(self, name: str) -> pd.DataFrame:
         """A whole stream by real time, with NaN for gaps, and with a forecast's target."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..exploring.thinning import drawn_rows
+from ..streams.clock import Clock
 from ..streams.stream import Stream
 from .style import FigureBuilder, Spec, Trace, axis, colour, escape, spec
 
@@ -39,7 +40,10 @@ def examples_figure(
     lanes, traces, titles = ["y"] if is_drawing else lanes, [], []
     axes: dict[str, Any] = {}
     for column, (title, stream) in enumerate(examples):
-        across = _domain(column, len(examples))
+        across, is_dated, unit = _domain(column, len(examples)), stream.index.dtype.kind == "M", ""
+        if stream.clock.unit and not (is_dated or is_drawing):
+            size, unit = stream.clock.axis_unit(stream.times[-1])
+            stream = stream.edited(times=stream.times / size, clock=Clock())
         for lane, name in enumerate(lanes):
             number = _number(column * len(lanes) + lane)
             up = [1 - edge for edge in reversed(_domain(lane, len(lanes)))]
@@ -58,9 +62,10 @@ def examples_figure(
                 "anchor": f"y{number}",
                 "nticks": 3,
                 "tickangle": 0,
-                "tickformatstops": _SHORT_DATES if stream.index.dtype.kind == "M" else [],
+                "tickformatstops": _SHORT_DATES if is_dated else [],
                 "zeroline": False,
                 "showticklabels": lane == len(lanes) - 1,
+                **axis(unit * (lane == len(lanes) - 1)),
             } | ({"matches": f"x{_number(column * len(lanes))}"} if lane else {})
         heading, *about = (_wrapped(line, len(examples)) for line in title)
         place = {"x": sum(across) / 2, "y": 1, "xref": "paper", "yref": "paper"}

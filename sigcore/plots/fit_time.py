@@ -54,7 +54,7 @@ def over_time_figure(result: Evaluation) -> Spec:
     'hours since the stream began'
     """
     table = result.over_time()
-    size, unit = _time_unit(Clock(unit=result.study.timing.unit), table["time"].max())
+    size, unit = Clock(unit=result.study.timing.unit).axis_unit(table["time"].max())
     traces: list[Trace] = []
     for n, (name, scores) in enumerate(table.groupby("model", sort=False)):
         x = scores["time"].to_numpy() / size
@@ -225,12 +225,3 @@ def _time_axis(times: "pd.Index[Any]") -> dict[str, Any]:
     if isinstance(times, pd.DatetimeIndex):
         return {"type": "date"}
     return axis("hours" if isinstance(times, pd.TimedeltaIndex) else "time", type="linear")
-
-
-def _time_unit(clock: Clock, longest: float) -> tuple[float, str]:
-    """The length, on this clock, and the name of a unit that suits times up to `longest`."""
-    if clock.unit is None:
-        return 1, "time"
-    sizes = {name: clock.span(f"1 {name}") for name in ("days", "hours", "minutes", "seconds")}
-    name = next((name for name, size in sizes.items() if longest > 4 * size), "seconds")
-    return sizes[name], name

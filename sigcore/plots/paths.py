@@ -38,6 +38,7 @@ def stream_figure(stream: StreamLike) -> Spec:
     stream = as_stream(stream)
     rows, carried = drawn_rows(stream), carried_cells(stream)
     lanes = stream.channels[:_MOST_LANES]
+    size, unit = stream.clock.axis_unit(stream.times[-1])
     traces, axes = [], {}
     for n, name in enumerate(lanes):
         number = n + 1 if n else ""
@@ -45,7 +46,7 @@ def stream_figure(stream: StreamLike) -> Spec:
         axes[f"yaxis{number}"] = axis(name, domain=[top - 0.88 / len(lanes), top], nticks=4)
         traces.append(
             {
-                "x": stream.times[rows],
+                "x": stream.times[rows] / size,
                 "y": stream.values[rows, n],
                 "yaxis": f"y{number}",
                 "name": escape(name),
@@ -54,7 +55,7 @@ def stream_figure(stream: StreamLike) -> Spec:
                 "marker": {"symbol": np.where(carried[rows, n], "circle-open", "circle")},
             }
         )
-    across = axis("time", anchor=traces[-1]["yaxis"])
+    across = axis(unit, anchor=traces[-1]["yaxis"])
     return spec(traces, xaxis=across, showlegend=False, **axes)
 
 
@@ -85,7 +86,8 @@ def path_figure(path: StreamLike, channels: Sequence[str] | None = None) -> Spec
     path = as_stream(path)
     shown = _positions(path, channels or path.channels[:2])
     if len(shown) == 1:
-        return stream_figure.spec(Stream(path.readings[:, shown], path.times, channels))
+        alone = Stream(path.readings[:, shown], path.times, channels)
+        return stream_figure.spec(alone.edited(clock=path.clock))
     rows = drawn_rows(path)
     points, resets = path.values[rows][:, shown], reset_steps(path, rows.astype(np.float64))
     traces = [
@@ -149,7 +151,7 @@ def recovery_figure(original: Stream, recovered: Mapping[str, Stream]) -> Spec:
     original : Stream
         The path that is drawn in grey in every panel.
     recovered : mapping of str to Stream
-        Each panel's path, by its title.
+        Each panel's path, by its title of one or two lines.
 
     Returns
     -------
@@ -175,12 +177,12 @@ def recovery_figure(original: Stream, recovered: Mapping[str, Stream]) -> Spec:
         layout[f"xaxis{number}"] = {"visible": False, "domain": [left + 0.01, left + 0.32]}
         layout[f"yaxis{number}"] = {
             "visible": False,
-            "domain": [top - 0.98 / bands, top - 0.14 / bands],
+            "domain": [top - 0.98 / bands, top - 0.22 / bands],
             "scaleanchor": f"x{number}",
         }
         place = {"x": left + 1 / 6, "y": top, "xref": "paper", "yref": "paper"}
         anchors = {"xanchor": "center", "yanchor": "top", "showarrow": False}
-        titles.append({"text": escape(title), **place, **anchors})
+        titles.append({"text": escape(title).replace("\n", "<br>"), **place, **anchors})
     margin = {"l": 0, "r": 0, "t": 0, "b": 0}
     return spec(traces, annotations=titles, showlegend=False, margin=margin, **layout)
 

@@ -144,6 +144,18 @@ class Clock:
         count = f"{seconds / size:,.1f}".removesuffix(".0")
         return f"{count} {name}{'' if count == '1' else 's'}"
 
+    def axis_unit(self, longest: float) -> tuple[float, str]:
+        """The length and the name of a unit that suits an axis of times up to `longest`.
+
+        >>> Clock(unit="s").axis_unit(1e6), Clock().axis_unit(1e6)
+        ((86400.0, 'days'), (1, 'time'))
+        """
+        if self.unit is None:
+            return 1, "time"
+        sizes = {name: self.span(f"1 {name}") for name in ("days", "hours", "minutes", "seconds")}
+        name = next((name for name, size in sizes.items() if longest > 4 * size), "seconds")
+        return sizes[name], name
+
     def moved(self, time: float) -> "Clock":
         """The clock that reads 0 when this one reads `time`."""
         return Clock(self.real([time]).tolist()[0], self.unit)

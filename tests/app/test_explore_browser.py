@@ -110,6 +110,12 @@ def test_the_picker_names_what_is_plotted(visit):
     expect(page.locator(".xtitle")).to_have_text("temperature")
 
 
+def test_a_year_of_dates_is_played_in_days(visit):
+    page = visit("/?source=gallery&example=bike-hours")
+    expect(page.locator(".sc-scrubber span")).to_have_text("365 days")
+    expect(page.get_by_role("img", name="A(1,2) so far against days")).to_be_visible()
+
+
 def test_a_click_on_the_curve_opens_that_window(visit):
     page = visit("/?source=gallery&example=bike-hours")
     page.locator(".st-key-explore-curve .nsewdrag").click(force=True)

@@ -39,7 +39,7 @@ def render(exploration: Exploration) -> None:
 def _depths(plane: Plane) -> None:
     recovered = remember_heavy("recovered", plane, partial(plane.recover, _DEEPEST))
     panels = {
-        f"depth {depth}: {plane.distance(found.path):.1%} away": found.path
+        f"depth {depth}\n{plane.distance(found.path):.1%} away": found.path
         for depth, found in enumerate(recovered, start=1)
     }
     figure = recovery_figure.spec(plane.path, panels)
