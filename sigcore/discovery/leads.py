@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial.legendre import legvander
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import maximum_filter1d
 
@@ -29,6 +30,7 @@ CAVEAT = "Leading is not causing: both may follow something else, or a daily rou
 # The test is approximate on short or very smooth series. This factor keeps its promise there too.
 _CAUTION = 2
 _LONG_STREAM = 200
+_TREND_DEGREE = 3
 _LEAST_SHOWN_ROWS = 60
 _DELAYS_SHOWN = 20
 _STRETCHES_TRIED = 200
@@ -175,29 +177,39 @@ def search_leads(data: Data, augment: Chain = None, progress: Progress = silent)
     owners = np.arange(len(streams)).repeat([len(stream) for stream in streams])
     tested = []
     progress(0, "Measuring signed areas")
-    for scale in scales(_standardised(streams, owners), owners, _bins(data, streams, owners)):
+    for scale in scales(_detrended(streams, owners), owners, _bins(data, streams, owners)):
         tested.append(scale)
         progress(1 - 0.5 / scale.rows, "Measuring signed areas")
     return Leads(_table(tested, channels), channels, data.ids, streams, bool(tested))
 
 
-def _standardised(streams: list[Stream], owners: Indices) -> Floats:
-    """Each stream less its chord. A steady trend leads nothing, and its areas drown the rest."""
-    values = np.concatenate([stream.values - stream.values[0] for stream in streams])
-    sizes = np.abs(values).max(axis=0)
-    first, last = owners.searchsorted(owners), owners.searchsorted(owners, "right") - 1
-    shares = (np.arange(len(owners)) - first) / np.maximum(last - first, 1)
-    values -= shares[:, None] * values[last]
-    return np.asarray(values / np.where(sizes > 0, sizes, 1))
-
-
-def _bins(data: Dataset, streams: list[Stream], owners: Indices) -> Indices:
+def _is_read_along_time(streams: list[Stream]) -> bool:
     """Many streams are compared with each other, group by group, and a few along their times.
 
     Long dated series go by date however many they are, since what happens on one day moves all.
     """
     is_long = np.median([len(stream) for stream in streams]) >= _LONG_STREAM
-    if len(streams) < LEAST_STREAMS or (is_long and is_dated(streams[0])):
+    return len(streams) < LEAST_STREAMS or bool(is_long and is_dated(streams[0]))
+
+
+def _detrended(streams: list[Stream], owners: Indices) -> Floats:
+    """Rows on a scale of 1, less their trend, whose areas would drown a lead or pass for one."""
+    values = np.concatenate([stream.values - stream.values[0] for stream in streams])
+    sizes = np.abs(values).max(axis=0)
+    values /= np.where(sizes > 0, sizes, 1)
+    if _is_read_along_time(streams):
+        for rows in np.split(values, np.flatnonzero(np.diff(owners)) + 1):
+            curves = legvander(np.linspace(-1, 1, len(rows)), _TREND_DEGREE)
+            rows -= curves @ np.linalg.lstsq(curves, rows, rcond=None)[0]
+        return values
+    # A short stream's own trend may be the very move that is led, so only the shared drift goes.
+    steps = np.arange(len(owners)) - owners.searchsorted(owners)
+    lasts = np.diff(owners, append=-1) != 0
+    return np.asarray(values - np.outer(steps, values[lasts].sum(0) / max(steps[lasts].sum(), 1)))
+
+
+def _bins(data: Dataset, streams: list[Stream], owners: Indices) -> Indices:
+    if _is_read_along_time(streams):
         keys = streams[0].index.append([stream.index for stream in streams[1:]])
         ranks = pd.factorize(keys, sort=True)[0]
     else:
@@ -207,7 +219,7 @@ def _bins(data: Dataset, streams: list[Stream], owners: Indices) -> Indices:
 
 
 def _table(tested: list[Scale], channels: tuple[str, ...]) -> pd.DataFrame:
-    """Each pair is read at the scale where its area is surest."""
+    """Each pair is read at the surest of the scales that can measure its delay."""
     a, b = np.triu_indices(len(channels), 1)
     pairs = np.arange(len(a))
     nothing = Scale(1, np.zeros(len(a)), np.ones(len(a)), np.zeros((len(LAGS), len(a))))
@@ -216,12 +228,13 @@ def _table(tested: list[Scale], channels: tuple[str, ...]) -> pd.DataFrame:
     every_lag, every_peak = np.stack([_peaks(scale.correlations) for scale in tested], axis=1)
     # A peak at the last lag is a longer delay than that scale can measure.
     is_clear = (np.abs(every_lag) < LAGS[-1]) & (p_values < LEVEL / len(tested))
-    best = (p_values + ~is_clear).argmin(axis=0)
-    areas = np.array([scale.areas for scale in tested])[best, pairs]
-    lags, peaks = every_lag[best, pairs], every_peak[best, pairs]
     # An area changes sign if the follower moves the other way. Beyond a step or so of delay,
     # the place of the peak says more surely which comes first.
-    first_leads = np.where(np.abs(lags) < 1.5, areas * peaks, lags) >= 0
+    is_placed = np.abs(every_lag) >= 1.5
+    best = (p_values + np.where(is_clear, ~is_placed, 2)).argmin(axis=0)
+    areas = np.array([scale.areas for scale in tested])[best, pairs]
+    lags, peaks = every_lag[best, pairs], every_peak[best, pairs]
+    first_leads = np.where(is_placed[best, pairs], lags, areas * peaks) >= 0
     least = _CAUTION * p_values.min(axis=0) * len(tested)
     order = np.argsort(least, kind="stable")
     holm = np.minimum(np.maximum.accumulate(least[order] * (len(a) - pairs)), 1)

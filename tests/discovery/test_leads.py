@@ -37,10 +37,23 @@ def test_a_steady_trend_changes_nothing(drift):
 
 
 def test_trends_that_bend_differently_are_no_lead():
-    rows = np.arange(600)[:, None]
-    trends = rows ** [1, 2, 0] * [2, 0.005, 0]
+    trends = np.arange(600)[:, None] ** [1, 2, 3] * [2, 0.01, 2e-5]
     tables = [sc.find_leads(series("random walks", 600, 3, seed) + trends) for seed in range(20)]
     assert np.mean([table["found"].any() for table in tables]) <= 0.05
+
+
+@pytest.mark.parametrize(("rows", "delay", "drift"), [(6, 2, 0), (12, 4, 0), (12, 2, 3)])
+def test_very_short_streams_name_their_true_leader(rows, delay, drift):
+    source = np.random.default_rng(0).normal(drift, size=(100, rows + delay)).cumsum(axis=1)
+    first = sc.find_leads(np.stack([source[:, delay:], source[:, :-delay]], axis=-1)).iloc[0]
+    assert (first["leader"], first["direction"], first["found"]) == ("x1", "same", True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_rate_leads_the_running_total_that_follows_it(seed):
+    orders = np.random.default_rng(seed).poisson(20, 733)
+    table = pd.DataFrame({"orders": orders[3:], "delivered": orders[:-3].cumsum()})
+    assert sc.find_leads(table).query("found")["leader"].tolist() == ["orders"]
 
 
 def test_unrelated_series_seldom_report_a_lead():
