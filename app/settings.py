@@ -24,7 +24,6 @@ N = TypeVar("N", int, float)
 
 # A rerun that begins this soon after a message may cancel it, or have crossed it on the way.
 _CROSSING_SECONDS = 0.25
-_ABSENT = object()
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,17 +93,23 @@ def tie(data: object, *settings: Setting[Any]) -> None:
 def controlled(key: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand each change to `store`."""
     visitor = state.visitor()
-    if key not in st.session_state or st.session_state[key] != value:
-        visitor.overruled[key] = (time.monotonic(), st.session_state.get(key, _ABSENT))
-    when, old = visitor.overruled.get(key, (-math.inf, _ABSENT))
+    if key not in st.session_state:
+        visitor.overruled[key] = (time.monotonic(), [])
+    elif st.session_state[key] != value:
+        visitor.overruled[key] = (time.monotonic(), [st.session_state[key], value])
+    when, echoes = visitor.overruled.get(key, (-math.inf, []))
     if visitor.run_began - when < _CROSSING_SECONDS:
         st.session_state[key] = value
 
+    def accept(new: T) -> None:
+        echoes.clear()
+        store(new)
+
     def changed() -> None:
-        if (new := st.session_state[key]) == old:
-            visitor.doubted.append(partial(store, new))
+        if (new := st.session_state[key]) in echoes:
+            visitor.doubted.append(partial(accept, new))
         else:
-            store(new)
+            accept(new)
 
     return {"key": key, "on_change": changed}
 

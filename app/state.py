@@ -37,10 +37,10 @@ class Visitor:
     going: tuple[str, Address] | None = None
     ties: dict[str, weakref.ref[Any]] = field(default_factory=dict)
     """The data that each tied setting was chosen for."""
-    overruled: dict[str, tuple[float, object]] = field(default_factory=dict)
-    """When each widget was last given another value, and the one that it had."""
+    overruled: dict[str, tuple[float, list[object]]] = field(default_factory=dict)
+    """When each widget was last given another value, and the two values: the old and the new."""
     doubted: list[Callable[[], None]] = field(default_factory=list)
-    """Changes that take a widget back to that value. It may just not have heard yet."""
+    """Changes that take a widget to one of those. The browser may only be behind."""
     has_reported: bool = False
     """Whether a view asked for this run."""
     memory: Memory = field(default_factory=_own_memory)
