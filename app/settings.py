@@ -93,23 +93,19 @@ def tie(data: object, *settings: Setting[Any]) -> None:
 def controlled(key: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand each change to `store`."""
     visitor = state.visitor()
-    if key not in st.session_state:
-        visitor.overruled[key] = (time.monotonic(), [])
-    elif st.session_state[key] != value:
-        visitor.overruled[key] = (time.monotonic(), [st.session_state[key], value])
+    if key not in st.session_state or st.session_state[key] != value:
+        visitor.overruled[key] = (time.monotonic(), [st.session_state.get(key, value), value])
     when, echoes = visitor.overruled.get(key, (-math.inf, []))
     if visitor.run_began - when < _CROSSING_SECONDS:
         st.session_state[key] = value
 
-    def accept(new: T) -> None:
-        echoes.clear()
-        store(new)
-
     def changed() -> None:
         if (new := st.session_state[key]) in echoes:
-            visitor.doubted.append(partial(accept, new))
+            visitor.doubted.append(partial(store, new))
         else:
-            accept(new)
+            store(new)
+        # If the visitor made this change, their browser has caught up.
+        visitor.doubted.append(echoes.clear)
 
     return {"key": key, "on_change": changed}
 

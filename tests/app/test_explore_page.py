@@ -36,15 +36,13 @@ def test_a_rerun_repeats_a_value_only_if_it_may_have_cancelled_it(
 
 
 def test_a_value_from_a_restarted_servers_stale_link_does_not_return_with_a_views_report():
-    app = app_test("explore", log="yes")
+    app = app_test("explore")
     visitor = app.session_state["visitor"]
 
     def report(is_on):
         visitor.has_reported = True
         app.toggle(key="explore-log").set_value(is_on).run()
 
-    visitor.follow("explore", {})
-    report(True)
     visitor.follow("explore", {"log": "yes"})
     report(True)
     report(False)  # The browser has only now heard the first answer.
