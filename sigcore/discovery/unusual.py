@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from ..augment.chain import Chain
-from ..base.arrays import Floats, Indices, evenly_spaced
+from ..base.arrays import Flags, Floats, Indices, evenly_spaced
 from ..base.errors import InputError
 from ..base.progress import Progress, silent, stretch
 from ..base.wording import counted, in_prose
@@ -79,6 +79,8 @@ class Unusual:
     channels: list[list[str]]
     """For each row, the channels that make it unusual. "time" stands for when it was measured."""
     terms: list[list[str]]
+    flags: Flags
+    """For as many streams or stretches as share no row, whether each is flagged."""
 
     @property
     def is_found(self) -> bool:
@@ -91,9 +93,9 @@ class Unusual:
     def sentence(self) -> str:
         noun = "stream" if self.window is None else "stretch"
         size = self.window if isinstance(self.window, str) else f"{self.window} rows"
-        among = counted(len(self.table), noun) + f" of {size}" * (self.window is not None)
+        among = counted(len(self.flags), noun) + f" of {size}" * (self.window is not None)
         others = "the rest" if self.usual is self.pool else "the reference"
-        flagged = f"{self.table['unfamiliar'].sum():,} of {among}"
+        flagged = f"{self.flags.sum():,} of {among}"
         if not self.is_found:
             return (
                 f"Nothing found: no {noun} stands out from {others}. The check flags {flagged}, "
@@ -226,10 +228,9 @@ def rank_unusual(
         "channels": [", ".join(some) for some in channels],
         "terms": ["; ".join(some) for some in names],
     }
-    neighbours = found.nearest[positions, 0]
-    return Unusual(
-        pd.DataFrame(table), pool, usual, window, positions, neighbours, channels, names.tolist()
-    )
+    rows = (positions, found.nearest[positions, 0], channels, names.tolist())
+    flags = novelty[peaks(novelty, pool.spans)] > 1
+    return Unusual(pd.DataFrame(table), pool, usual, window, *rows, flags)
 
 
 def _check_size(usual: Compared, window: Extent | None) -> None:

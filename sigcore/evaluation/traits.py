@@ -20,8 +20,9 @@ from .readable import readable, term_labels
 
 # Depths and levels of windows. The first with few enough terms to estimate a covariance is used.
 _SIZES = ((4, 2), (3, 2), (2, 2), (2, 1), (1, 3), (1, 2), (1, 1))
-# The windows of a series are compared whole, which lets their terms be rolled along it.
-_ROLLED_SIZES = ((4, 1), (3, 1), (2, 1), (1, 1))
+# The windows of a series are compared whole, which lets their terms be rolled along it. On a
+# few rows some terms of level 4 seldom change sign, and their roots then pass for faults.
+_ROLLED_SIZES = ((3, 1), (2, 1), (1, 1))
 _MOST_TERMS = 200
 # Keeps a logarithm finite. The streams are in units that make their typical range about 1.
 _LEAST_SIZE = 1e-4

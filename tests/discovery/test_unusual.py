@@ -1,3 +1,4 @@
+import re
 import warnings
 from contextlib import suppress
 
@@ -21,6 +22,24 @@ from sigcore.plots import discovery as figures
 def hourly(values):
     dates = pd.date_range("2024-01-01", periods=len(values), freq="h")
     return pd.DataFrame(values, dates, ["a", "b"])
+
+
+def test_in_weeks_of_one_noisy_channel_a_spike_stands_out_and_little_else():
+    def stands_out(seed, spike):
+        values = np.random.default_rng(seed).normal(size=730)
+        values[500] += spike
+        return sc.find_unusual(sc.Stream(values), window=7)["stands_out"].any()
+
+    assert sum(stands_out(seed, 0) for seed in range(40)) <= 2
+    assert sum(stands_out(seed, 12) for seed in range(40)) >= 30
+
+
+def test_a_long_event_is_one_row_but_counts_as_all_its_stretches():
+    usual, new = np.random.default_rng(0).normal(size=(2, 700))
+    unusual = rank_unusual(sc.Stream(new + 50), sc.Stream(usual), 7)
+    flagged, among = map(int, re.search(r"flags (\d+) of (\d+)", unusual.sentence).groups())
+    assert len(unusual.table) == 1
+    assert 50 <= flagged == among <= 100
 
 
 def test_about_one_ordinary_stream_in_100_is_flagged_and_nothing_is_found():
