@@ -226,7 +226,7 @@ def _changing_target(table: Table, roles: Roles) -> Doubt | None:
     targets = find_present(table.options.target, table.names) or named(names, "target")
     if not (targets and roles.id) or table.options.window:
         return None
-    for name in named(names, "id"):
+    for name in named(names, "id", "maybe id"):
         finer, target = replace(roles, id=(*roles.id, name)), table[targets[0]]
         if (
             2 * table.distinct(*finer.id) <= len(table)

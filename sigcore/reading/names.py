@@ -32,6 +32,8 @@ _MEANINGS = {
         rf"({_PEOPLE}|individual|volunteer|client|speaker|writer|student|athlete|player|driver|"
         rf"mouse|rat){_NUMBERED}|pid|mrn|u?subjid"
     ),
+    # These can also be a length, a date or a kind, so they are ids only if the data agrees.
+    "maybe id": rf"(stay|admission|encounter|visit){_NUMBERED}",
     "equipment": rf"({_EQUIPMENT}|sensor|logger){_NUMBERED}",
     "time": rf"(t|time|times|time ?stamp|date ?time|date|ts|(uhr)?zeit|datum)( ({_UNITS}))?",
     "maybe time": (

@@ -29,7 +29,7 @@ class Rule(Enum):
         0.9,
     )
     CHANGING_TARGET = (
-        "The target changes within a stream, but not within another id column",
+        "The target changes within a stream, but not within another id column or `stay`",
         "That column as part of the id",
     )
     UNUSED_TIME = (

@@ -140,3 +140,11 @@ def test_a_window_can_be_a_duration(times, unit):
         pd.DataFrame({"time": times, "x": [0, 1, 5]}), window="2h", time_unit=unit
     )
     assert (series(data), data.streams.index[0]) == ([[1, 5]], pd.Timestamp("2024-03-01 03:00"))
+
+
+@pytest.mark.parametrize("name", ["stay", "visit", "Admission No"])
+def test_a_patients_stays_are_told_apart_where_their_outcomes_differ(name):
+    stay = np.arange(8).repeat(4)
+    table = pd.DataFrame({name: [f"s{n}" for n in stay], "patient": stay // 2, "time": range(32)})
+    data = sc.read_streams(table.assign(hr=np.arange(32) % 7, outcome=stay % 2))
+    assert (data.targets.tolist(), data.group_name) == ([0, 1] * 4, "patient")
