@@ -224,8 +224,8 @@ def terms_of(changes: Indices, rows: int, depth: int = 2, *, basepoint: bool = T
     return np.insert(backend.signatures(path.values, depth), 0, 1, axis=-1)
 
 
-def polynomial_count(rows: int, degree: int = 2) -> int:
-    """How many monomials there are in a two-channel stream's raw samples.
+def polynomial_count(rows: int, degree: int = 2, channels: int = 2) -> int:
+    """How many monomials there are in a stream's raw samples.
 
     Parameters
     ----------
@@ -233,6 +233,8 @@ def polynomial_count(rows: int, degree: int = 2) -> int:
         The length of a stream.
     degree : int
         The highest degree to count.
+    channels : int
+        The samples in each row.
 
     Returns
     -------
@@ -244,7 +246,7 @@ def polynomial_count(rows: int, degree: int = 2) -> int:
     >>> polynomial_count(3600)
     25930801
     """
-    return math.comb(2 * rows + degree, degree)
+    return math.comb(channels * rows + degree, degree)
 
 
 def rule_accuracy(weights: Floats, rows: int, *, basepoint: bool = True) -> tuple[int, int]:

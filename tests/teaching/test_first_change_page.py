@@ -3,9 +3,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from sigcore_app.pages.first_change.settings import PART, ROWS
+
 
 def terms(app):
     return [row["value"] for row in views(app)["seven-terms"]["terms"]]
+
+
+def test_the_counts_follow_the_channels_and_depth_only_where_those_are_chosen():
+    for part, counts in [("break", ["40", "91"]), ("play", ["7", "45"])]:
+        app = app_test("first-change", **{PART.name: part, ROWS.name: "4"}, channels="3", depth="3")
+        assert [metric.value for metric in app.metric[:2]] == counts
 
 
 def test_it_opens_on_seven_terms_against_the_quadratics():

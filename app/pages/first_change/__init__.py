@@ -3,11 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from sigcore.first_change import RULE, polynomial_count, resized
+from sigcore import term_count
+from sigcore.first_change import polynomial_count, resized
 
 from ...settings import controlled
 from . import break_it, learn_it, play, race
-from .settings import PART, ROWS, SETTINGS, changes, lengths, move
+from .settings import CHANNELS, DEPTH, PART, ROWS, SETTINGS, changes, lengths, move
 
 PARTS = {
     "play": ("1. Play", play.render),
@@ -33,10 +34,12 @@ def render() -> None:
             format_func="{:,}".format,
             **controlled(ROWS.key, ROWS.value, _resize),
         )
+        channels, depth = (CHANNELS.value, DEPTH.value) if PART.value == "break" else (2, 2)
         # The width is fixed so that the slider holds still as the count grows.
         with st.container(horizontal=True, gap="medium", width=410):
-            st.metric("Signature terms", len(RULE), width="content")
-            st.metric("Quadratics in the samples", f"{polynomial_count(ROWS.value):,}")
+            st.metric("Signature terms", 1 + term_count(channels, depth), width="content")
+            quadratics = polynomial_count(ROWS.value, channels=channels)
+            st.metric("Quadratics in the samples", f"{quadratics:,}")
     with st.container(key="teach-first-change"):
         PARTS[PART.value][1]()
 
