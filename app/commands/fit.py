@@ -17,7 +17,7 @@ from sigcore.models import MODELS
 from sigcore.saving import contents
 
 from .files import add_file_arguments, read_files, read_new_file, report
-from .output import print_json, print_predictions, showing_progress
+from .output import print_json, print_predictions, report_unanswered, showing_progress
 
 _MOST_ROWS = 12
 _RECIPE = ("augment", "depth", "windows", "model", "penalty")
@@ -79,6 +79,8 @@ def run(args: argparse.Namespace) -> None:
     if args.save:
         held = contents(result.predictor, novelty=args.novelty)
         print(f"Saved {args.save}. {held}", file=sys.stderr)
+    if new is not None and predictions is not None:
+        report_unanswered(result.predictor, new, predictions)
     if args.json:
         extras: dict[str, Any] = {"terms": explanation.table, "explained": explanation.sentence}
         extras |= {"forecast": forecast, "predictions": predictions}

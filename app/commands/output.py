@@ -3,13 +3,17 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 import pandas as pd
 
 from sigcore.base.progress import Progress, silent
 from sigcore.output.export import to_csv
+from sigcore.streams.dataset import Dataset
+
+if TYPE_CHECKING:  # It brings scikit-learn, which `sigcore features` does without.
+    from sigcore.evaluation import Predictor
 
 
 @contextmanager
@@ -36,6 +40,11 @@ def print_json(everything: Any) -> None:
 
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
     sys.stdout.buffer.write(orjson.dumps(everything, plain, options))
+
+
+def report_unanswered(model: "Predictor", new: Dataset, predictions: pd.DataFrame) -> None:
+    if sentence := model.unanswered(new, predictions):
+        print(sentence, file=sys.stderr)
 
 
 def print_predictions(predictions: pd.DataFrame) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from sigcore.saving import load_model
 
 from .files import add_new_file_arguments, read_new_file, report
-from .output import print_json, print_predictions, showing_progress
+from .output import print_json, print_predictions, report_unanswered, showing_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,4 +22,5 @@ def run(args: argparse.Namespace) -> None:
         new = read_new_file(args.files, model.expected_file, args)
         predictions = model.predict(new, progress)
     report(new)
+    report_unanswered(model, new, predictions)
     (print_json if args.json else print_predictions)(predictions)

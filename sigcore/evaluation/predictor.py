@@ -11,7 +11,7 @@ import pandas as pd
 from ..base.arrays import Flags, Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..base.wording import quoted
+from ..base.wording import counted, quoted
 from ..features import Streams, as_batches
 from ..reading import Schema, read_like
 from ..streams.dataset import Dataset
@@ -79,7 +79,7 @@ class Predictor:
         DataFrame
             A row for each stream, moment or window: `id`; `time`, for moments and windows;
             `predicted`; `P(class)` for each class, or a forecast's `low` and `high`; then
-            `novelty`, and whether it is past 1 and so `unfamiliar`.
+            `novelty`, and `unfamiliar` if that is past 1 or a covariate has an unknown category.
 
         Examples
         --------
@@ -102,6 +102,13 @@ class Predictor:
         if (horizon := self.timing.horizon) is None:
             raise InputError("This is no forecast. Read the series with a window and a target.")
         return self._predict_some(series, lambda windows: is_past_the_end(windows, horizon), silent)
+
+    def unanswered(self, new: Dataset, answers: pd.DataFrame) -> str:
+        """A sentence about any streams that `predict` gave no row for."""
+        ids = (new.windowing.series if new.windowing else new).ids
+        if not (passed := sorted(set(ids).difference(answers["id"].unique()))):
+            return ""
+        return f"Too short for a prediction: {counted(len(passed), 'stream')} ({quoted(passed)})."
 
     def outputs(self, streams: Streams, covariates: pd.DataFrame | None = None) -> Floats:
         """The estimator's answers for streams as they stand: (streams,) or (streams, classes)."""
@@ -173,6 +180,9 @@ class Predictor:
         if distances:
             table["novelty"] = np.concatenate(distances)
             table["unfamiliar"] = table["novelty"] > 1
+            for covariate in self.estimator.featuriser_.coding.covariates:
+                if covariates is not None and covariate.name in self.covariates:
+                    table["unfamiliar"] |= covariate.is_unknown(covariates[covariate.name])
         return table
 
     def _covariates_of(self, data: Dataset) -> pd.DataFrame | None:

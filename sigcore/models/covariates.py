@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats
+from ..base.arrays import Flags, Floats, Indices
 from ..base.errors import InputError
 from ..streams.dataset import Dataset
 from .units import fences
@@ -52,12 +52,26 @@ class Covariate:
 
     def __call__(self, cells: "pd.Series[float]") -> Floats:
         if self.categories is not None:
-            places = pd.Index(self.categories, dtype=str).get_indexer(pd.Index(cells.astype(str)))
+            places = self._places(cells)
             return np.equal.outer(places, range(len(self.categories))).astype(np.float64)
         numbers, (low, high) = _numbers(self.name, cells), self.limits or (-np.inf, np.inf)
         known = (numbers >= low) & (numbers <= high)
         columns = [np.where(known, numbers, self.typical), ~known]
         return np.column_stack(columns[: 1 + self.has_gaps])
+
+    def is_unknown(self, cells: "pd.Series[float]") -> Flags:
+        """Which cells hold a category that nothing was learnt about."""
+        if not self.categories:
+            return np.zeros(len(cells), np.bool_)
+        return np.asarray((self._places(cells) < 0) & cells.notna())
+
+    def _places(self, cells: "pd.Series[float]") -> Indices:
+        """Each cell's category, or -1. Letter case counts only where it did in training."""
+        exact = {category: place for place, category in enumerate(self.categories or ())}
+        loose = {category.casefold(): place for category, place in exact.items()}
+        codes, written = pd.factorize(cells.astype(str))
+        places = [exact.get(text, loose.get(text.casefold(), -1)) for text in written]
+        return np.asarray(np.array([*places, -1])[codes])
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,17 @@ def test_a_terminal_shows_progress_from_the_start_and_then_clears_it(
     assert "Reading" not in out
 
 
+def test_a_stream_that_is_too_short_for_a_prediction_is_named(ward, tmp_path, capsys):
+    table, new, model = pd.read_csv(ward), str(tmp_path / "new.csv"), str(tmp_path / "m.sigcore")
+    first, second = (rows for _, rows in list(table.groupby("id"))[:2])
+    pd.concat([first[:2], second]).to_csv(new, index=False)
+    fit = ["fit", ward, *RIDGE, "--every", "12", "--save", model, "--predict", new]
+    for command in (fit, ["predict", model, new]):
+        assert main(command) == 0
+        note = f'Too short for a prediction: 1 stream ("{first["id"].iloc[0]}").'
+        assert note in capsys.readouterr().err
+
+
 def test_json_holds_the_library_score(ward, capsys):
     main(["fit", ward, *RIDGE, "--json", "--cutoff", "30", "--seed", "3", "--shuffle"])
     report = json.loads(capsys.readouterr().out)

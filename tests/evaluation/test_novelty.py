@@ -1,5 +1,7 @@
 """Streams and drawings that are unlike any in training."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,3 +68,15 @@ def test_mouse_drawn_digits_are_read_or_flagged():
     for kind in ("zigzag", "spiral", "loops", "tangle"):
         drawings = (by_mouse(scribble(kind, seed), seed) for seed in range(30))
         assert np.mean([recognise(result.predictor, one).unfamiliar for one in drawings]) >= 0.9
+
+
+def test_a_category_forgives_letter_case_and_an_unknown_one_is_unfamiliar():
+    values = np.random.default_rng(0).normal(size=(60, 10, 1))
+    wards = pd.DataFrame({"ward": ["east", "west"] * 30})
+    ids, targets = list(map(str, range(60))), np.arange(60) % 2 * 5 + values[:, -1, 0]
+    data = sc.Dataset(list(map(sc.Stream, values)), ids, targets, covariates=wards)
+    result = sc.evaluate(data, **sc.Recipe().parameters)
+    given = pd.DataFrame({"ward": ["west", "WEST", "south", None]})
+    answers = result.predict(replace(data[[1] * 4], covariates=given))
+    assert answers["predicted"][0] == answers["predicted"][1] == pytest.approx(targets[1], abs=0.2)
+    assert answers["unfamiliar"].tolist() == [False, False, True, False]

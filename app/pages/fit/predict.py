@@ -50,8 +50,10 @@ def predict_file(model: Predictor, of: Hashable) -> None:
         if "unfamiliar" in table and (count := table["unfamiliar"].sum()):
             st.warning(
                 f"Unlike anything in training: {count:,} of {len(table):,}, where about 1 in 100 "
-                "is usual. Check their units, and do not trust their predictions."
+                "is usual. Check their units and categories, and do not trust their predictions."
             )
+    if unanswered := model.unanswered(new, table):
+        st.caption(plain(unanswered))
     # The newest prediction is the one that matters, so it comes first.
     shown = table.sort_values("time", ascending=False, kind="stable") if "time" in table else table
     st.dataframe(shown, height=300, hide_index=True, row_height=28)
