@@ -17,6 +17,8 @@ LAST_VALUE = "the last value"
 
 _SEASONS = {"a day": "1d", "a week": "1w", "a year": "365.25d"}
 _RECENT_ROWS = 30
+# Dates go round weekly if this share were there a week before too, which allows for holidays.
+_WEEKLY = 0.7
 
 
 def naive_forecasts(
@@ -69,13 +71,25 @@ def forecast_times(windows: Windows, horizon: int | str) -> "pd.Index[Any]":
 
 def _times_to_come(stream: Stream, count: int, step: float) -> Floats:
     """Dates keep to their calendar, such as months or working days. Other times take `step`."""
-    recent = stream.clock.real(stream.times[-_RECENT_ROWS:])
-    if isinstance(recent, pd.DatetimeIndex) and len(recent) > 2 and recent.is_unique:
-        is_daily = np.median(np.diff(recent)) == pd.Timedelta("1D")
-        has_weekends = (recent.day_of_week > 4).any() or (recent[-1] - recent[0]).days < 7
-        with warnings.catch_warnings(action="ignore"):  # that its text will become an offset
-            calendar = pd.infer_freq(recent) or ("B" if is_daily and not has_weekends else None)
-        if calendar:
-            dates = pd.date_range(recent[-1], periods=count + 1, freq=calendar)[1:]
-            return np.array([stream.clock.time_of(date) for date in dates])
-    return np.asarray(stream.times[-1] + step * np.arange(1, count + 1), np.float64)
+    times, clock = stream.times, stream.clock
+    if isinstance(clock.origin, pd.Timestamp):
+        rows = max(len(times) - times.searchsorted(times[-1] - clock.span("4w")), _RECENT_ROWS)
+        recent = pd.DatetimeIndex(clock.real(times[-rows:])).unique()
+        if len(recent) > 2 and (dates := _dates_to_come(recent, count)) is not None:
+            return np.array([clock.time_of(date) for date in dates])
+    return np.asarray(times[-1] + step * np.arange(1, count + 1), np.float64)
+
+
+def _dates_to_come(recent: pd.DatetimeIndex, count: int) -> pd.DatetimeIndex | None:
+    """By a regular frequency, or else by a weekly round such as trading hours."""
+    with warnings.catch_warnings(action="ignore"):  # that its text will become an offset
+        if frequency := pd.infer_freq(recent):
+            return pd.date_range(recent[-1], periods=count + 1, freq=frequency)[1:]
+    local, week = recent.tz_localize(None), pd.Timedelta("7D")
+    repeats = (local[local >= local[0] + week] - week).isin(local)
+    if not len(repeats) or repeats.mean() < _WEEKLY:
+        return None
+    waits = (week - (local[-1] - local) % week).unique().sort_values()
+    laps, places = np.divmod(np.arange(count), len(waits))
+    dates = pd.DatetimeIndex(local[-1] + waits[places] + week * laps)
+    return dates.tz_localize(recent.tz, np.ones(count, np.bool_), "shift_forward")

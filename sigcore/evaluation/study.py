@@ -232,7 +232,10 @@ def prepare(
 
 
 def infer_kind(data: Dataset) -> TargetKind:
-    return "classes" if are_classes(np.asarray(data.targets)) else "quantity"
+    targets = np.asarray(data.targets)
+    # A channel is a measurement, even if it holds small counts.
+    is_measured = data.target_name in data.channels and pd.Series(targets).nunique() > 2
+    return "classes" if are_classes(targets) and not is_measured else "quantity"
 
 
 def _usable(data: Dataset, timing: Timing, kind: TargetKind) -> tuple[Dataset, list[Omission]]:
@@ -240,6 +243,11 @@ def _usable(data: Dataset, timing: Timing, kind: TargetKind) -> tuple[Dataset, l
     name, noun = data.target_name or "target", "window" if data.sources else "stream"
     whole = data.windowing.series if data.windowing else data
     data, omissions = without_wild_cells(data, timing.rows_seen(whole.streams))
+
+    if data.windowing and len(data) == data.windowing.count:
+        short = sorted(set(whole.ids).difference(data.sources or ()))
+        what = f"{counted(len(short), 'stream')} with no window to learn from"
+        omissions += [Omission(what, quoted(short))] * bool(short)
 
     def leave_out(flags: Flags, why: str, which: str = "") -> Dataset:
         if not flags.any():

@@ -7,6 +7,8 @@ import pandas as pd
 
 from ..evaluation.result import Evaluation
 from ..evaluation.scores import BRIER, score, shown
+from ..evaluation.screening import wild
+from ..evaluation.study import Study
 
 
 def recipe_sentence(result: Evaluation) -> str:
@@ -37,15 +39,26 @@ def next_value_sentence(result: Evaluation, name: str) -> str:
     last = own.iloc[-1]
     when = spelled_time(last["time"], result.study.times)
     sentence = f"The forecast for {when} is {shown(last['predicted'])}"
-    if not result.coverage:
-        return f"{sentence}."
-    interval = f"{shown(last['low'])} to {shown(last['high'])}"
-    return f"{sentence} ({result.coverage.level:.0%} interval {interval})."
+    if result.coverage:
+        interval = f"{shown(last['low'])} to {shown(last['high'])}"
+        sentence += f" ({result.coverage.level:.0%} interval {interval})"
+    doubt = " Do not rely on it: the series ends on a wild value."
+    return f"{sentence}.{doubt * _ends_wildly(result.study, name)}"
+
+
+def _ends_wildly(study: Study, name: str) -> bool:
+    """A slip and the start of a new level look alike, and no model has learnt from either."""
+    if study.classes or (history := study.series(name).get(study.target_name)) is None:
+        return False
+    known = history.dropna().to_numpy(np.float64)
+    return len(known) - 1 in wild(known, len(known))
 
 
 def spelled_time(time: Any, times: Any) -> str:
     """One of a study's `times`. A date keeps its time of day unless they are all at midnight."""
     if isinstance(time, pd.Timestamp):
         written = str(time.tz_localize(None)).removesuffix(":00")
-        return written.removesuffix(" 00:00") if times.is_normalized else written
+        # Dates that came with several offsets are kept in UTC.
+        zone = " UTC" * (time.tzname() == "UTC")
+        return written.removesuffix(" 00:00") if times.is_normalized else written + zone
     return str(time) if isinstance(time, pd.Timedelta) else f"time {time:.15g}"

@@ -12,6 +12,7 @@ from sigcore import generators
 from sigcore.evaluation.coverage import error_bounds
 from sigcore.evaluation.suggestions import Typical
 from sigcore.reading.windows import cut_windows
+from sigcore.report.wording import next_value_sentence, spelled_time
 
 RIDGE = {"augment": "time", "depth": 2, "windows": 1, "model": "ridge"}
 START = pd.Timestamp("2024-03-01 08:00")
@@ -157,6 +158,41 @@ def test_the_next_time_keeps_to_the_calendar(freq):
     table = load(83, freq)
     data = sc.read_streams(table[:-2], target="load", window=4, horizon=2, step=2)
     assert sc.evaluate(data, **RIDGE).forecast()["time"].tolist() == table["date"][-2:].tolist()
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/London"])
+def test_the_next_time_keeps_to_trading_hours_through_a_holiday_and_a_change_of_clocks(zone):
+    days = pd.bdate_range("2024-03-04", "2024-04-15").drop("2024-04-01")
+    dates = pd.DatetimeIndex([f"{day:%F} {hour}:30" for day in days for hour in (9, 10, 11)])
+    table = load(len(dates)).assign(date=dates.tz_localize(zone))
+    to_friday = sc.read_streams(table[:-3], target="load", window=4, horizon=3)
+    coming = sc.evaluate(to_friday, **RIDGE).forecast()
+    assert coming["time"].tolist() == table["date"][-3:].tolist()
+
+
+def test_small_counts_are_forecast_as_a_quantity():
+    counts = load(200).assign(load=np.random.default_rng(0).poisson(4, 200))
+    assert opening_forecast(counts).score.metric == "RMSE"
+    assert opening_forecast(counts.assign(load=counts["load"] % 2)).study.classes == ("0", "1")
+
+
+def test_a_series_too_short_to_learn_from_is_named():
+    table = pd.concat([load(120).assign(id="long"), load(4).assign(id="short")])
+    study = sc.evaluate(sc.read_streams(table, target="load", window=6), **RIDGE).study
+    assert 'left out 1 stream with no window to learn from ("short")' in study.summary
+
+
+@pytest.mark.parametrize(("row", "is_doubted"), [(199, True), (100, False)])
+def test_a_forecast_is_doubted_if_its_series_ends_on_a_wild_value(row, is_doubted):
+    table = load(200)
+    table.loc[row, "load"] = 1_000
+    result = opening_forecast(table)
+    assert ("Do not rely" in next_value_sentence(result, result.study.ids[0])) == is_doubted
+
+
+def test_a_time_in_utc_says_so():
+    times = pd.date_range("2024-04-05 22:00", periods=2, freq="h", tz="UTC")
+    assert spelled_time(times[1], times) == "2024-04-05 23:00 UTC"
 
 
 def opening_forecast(table):
