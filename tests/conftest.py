@@ -31,7 +31,9 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with running_app() as app:
+    # As an earlier test's session expires, Streamlit would drop a download that is just starting.
+    lasting = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "3600"}
+    with running_app(env=os.environ | lasting) as app:
         yield app
 
 

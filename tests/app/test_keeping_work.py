@@ -38,6 +38,7 @@ def test_back_shows_what_the_address_says_and_the_menu_what_was_left(visit):
     expect(page).to_have_url(re.compile(r"\?source=points$"))
     page.evaluate("history.go(-4)")
     expect(page.get_by_role("radio", name="Draw")).to_be_checked()
+    settle(page)
     assert not urlsplit(page.url).query
 
 

@@ -79,4 +79,5 @@ def test_a_click_on_a_point_shows_that_event(visit):
     page = visit("/discover")
     page.locator(".st-key-discover-novelty .point").nth(1).click(force=True)
     expect(page.get_by_text("Number 2 of")).to_be_visible()
+    settle(page)
     assert page.url.endswith("rank=2")

@@ -68,7 +68,7 @@ def test_back_from_explore_returns_to_the_same_file_cut_off_and_tab(visit, tmp_p
     expect(page.get_by_role("heading", name=headline)).to_be_visible()
     expect(page.get_by_text("ward.csv")).to_be_visible()
     expect(page.get_by_role("button", name="Open in Explore")).to_be_visible()
-    assert page.url == address
+    expect(page).to_have_url(address)
     assert "cutoff=30" in address
 
 
