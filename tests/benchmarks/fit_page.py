@@ -63,7 +63,6 @@ def drawing(browser, url):
 def search(browser, url):
     for name in gallery.GALLERY | gallery.SERIES:
         page = open_page(browser, f"{url}/fit?data={name}")
-        page.locator(".sc-chart .trace").first.wait_for()  # Starting Plotly is part of the load.
         page.evaluate(FOLLOW_SEARCH)
         page.get_by_role("button", name="Find the best recipe").click()
         page.get_by_text("Each fold chose afresh").wait_for(timeout=300_000)
